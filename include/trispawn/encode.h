@@ -1,0 +1,68 @@
+/* Encoding: from a frame to a picture file. Include <trispawn.h>. */
+#ifndef TRISPAWN_ENCODE_H
+#define TRISPAWN_ENCODE_H
+
+#include "frame.h"
+
+typedef enum trispawn_format {
+    TRISPAWN_FORMAT_AUTO = 0, /* by the path's extension; PNG where there is no path */
+    TRISPAWN_FORMAT_PNG = 1,
+    TRISPAWN_FORMAT_JPEG = 2,
+    TRISPAWN_FORMAT_BMP = 3,
+    TRISPAWN_FORMAT_TGA = 4
+} trispawn_format;
+
+/* Who makes a PNG. The bytes depend on the request and the pixels alone, never on the device. */
+typedef enum trispawn_encoder {
+    TRISPAWN_ENCODER_AUTO = 0,
+    TRISPAWN_ENCODER_STB = 1, /* stb_image_write on libdeflate: any picture */
+    TRISPAWN_ENCODER_RUNS = 2 /* the run coder: fast on flat shapes, on the CPU or the GPU */
+} trispawn_encoder;
+
+typedef struct trispawn_encode_desc {
+    size_t size;
+    trispawn_format format;   /* default: auto */
+    trispawn_encoder encoder; /* default: auto */
+    uint32_t jpeg_quality;    /* 1..100; default 90 */
+    /* NULL, the default, or one UTF-8 recipe text for each picture, to be stored in its PNG. */
+    const char *const *recipes;
+} trispawn_encode_desc;
+
+#define TRISPAWN_ENCODE_DESC_INIT                                                                  \
+    { sizeof(trispawn_encode_desc), TRISPAWN_FORMAT_AUTO, TRISPAWN_ENCODER_AUTO, 90, NULL }
+TRISPAWN_API void trispawn_encode_desc_init(trispawn_encode_desc *desc, size_t size);
+
+/* Receives the whole file of picture `index`, which is valid until it returns. It is called on the
+ * calling thread, in order. Return 0 to go on; anything else gives TRISPAWN_CANCELLED. */
+typedef int (*trispawn_receive_fn)(void *user, uint32_t index, const void *file, size_t bytes);
+
+/* Encodes every picture of `frame`. `desc` may be NULL for the defaults. */
+TRISPAWN_API trispawn_status trispawn_encode(trispawn_context *context,
+                                             const trispawn_encode_desc *desc,
+                                             const trispawn_frame *frame,
+                                             trispawn_receive_fn receive, void *user);
+
+/* Encodes one picture to `path`, which appears whole or not at all. */
+TRISPAWN_API trispawn_status trispawn_save(trispawn_context *context,
+                                           const trispawn_encode_desc *desc,
+                                           const trispawn_frame *frame, const char *path);
+
+/* A file being written, which takes its name only once it is complete. Until then an older file of
+ * that name is untouched. */
+typedef struct trispawn_output trispawn_output;
+
+TRISPAWN_API trispawn_status trispawn_output_open(trispawn_context *context, const char *path,
+                                                  trispawn_output **output);
+
+TRISPAWN_API trispawn_status trispawn_output_write(trispawn_context *context,
+                                                   trispawn_output *output, const void *data,
+                                                   size_t bytes);
+
+/* Gives the file its name. It frees `output` whether or not it succeeds. */
+TRISPAWN_API trispawn_status trispawn_output_commit(trispawn_context *context,
+                                                    trispawn_output *output);
+
+/* Frees `output` and leaves no file. NULL is allowed. */
+TRISPAWN_API void trispawn_output_discard(trispawn_output *output);
+
+#endif

@@ -1,0 +1,60 @@
+# Tools, flags, and the build folder that belongs to them.
+
+VERSION := $(shell sed -n 's/^.define TRISPAWN_VERSION "\(.*\)"/\1/p' include/trispawn/context.h)
+SONAME := libtrispawn.so.$(firstword $(subst ., ,$(VERSION)))
+
+NVCC ?= $(or $(shell command -v nvcc),$(wildcard /usr/local/cuda/bin/nvcc))
+OBJCOPY ?= objcopy
+HAVE_NVCC := $(if $(NVCC),1,0)
+CUDA ?= $(HAVE_NVCC)
+ifeq ($(CUDA)$(HAVE_NVCC),10)
+$(error CUDA=1 needs nvcc: install the CUDA toolkit, or set NVCC)
+endif
+
+comma := ,
+# The default configuration builds in build/, and every other in a folder of its own below it.
+VARIANT := $(if $(filter 01,$(CUDA)$(HAVE_NVCC)),-cpu)$(if $(ARCH),-sm$(ARCH))
+VARIANT := $(VARIANT)$(if $(SANITIZE),-$(subst $(comma),-,$(SANITIZE)))
+BUILD ?= build$(patsubst -%,/%,$(VARIANT))
+OBJ := $(BUILD)/obj
+
+CFLAGS ?= -O2 -g
+CXXFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wvla $(if $(WERROR),-Werror)
+SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
+INCLUDES := -Iinclude -Isrc -D_GNU_SOURCE
+
+# Equal bits on every device need every a*b + c rounded twice, unless the code calls fmaf.
+ALL_CFLAGS = -std=c11 $(INCLUDES) $(CPPFLAGS) $(WARNINGS) -Wstrict-prototypes -Wno-psabi $(CFLAGS) \
+    $(SANITIZERS) -ffp-contract=off -fno-math-errno -fPIC -fvisibility=hidden -pthread -MMD -MP
+ALL_CXXFLAGS = -std=c++17 $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(CXXFLAGS) $(SANITIZERS) \
+    -ffp-contract=off -pthread -MMD -MP
+ALL_LDFLAGS = $(LDFLAGS) $(SANITIZERS) -pthread
+AVX2_FLAGS := -DTS_AVX2 -mavx2 -mfma -mbmi -mbmi2 -mf16c -mpopcnt
+X86_64 := $(filter x86_64-%,$(shell $(CC) -dumpmachine))
+
+ifeq ($(CUDA),1)
+CUDA_HOME ?= $(abspath $(dir $(realpath $(NVCC)))..)
+CUDA_INCLUDES := -isystem $(CUDA_HOME)/include -isystem $(CUDA_HOME)/include/cccl
+CUDA_LIBS := -L$(CUDA_HOME)/lib64 -lcudart_static -lstdc++ -ldl -lrt
+INCLUDES += -DTS_CUDA
+ALL_NVCCFLAGS = -std=c++17 -O3 $(INCLUDES) $(NVCCFLAGS) -arch=$(if $(ARCH),sm_$(ARCH),all-major) \
+    --fmad=false -Xcompiler -fPIC,-fvisibility=hidden,-ffp-contract=off,-Wall,-Wextra \
+    $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror) -MMD -MP
+endif
+
+$(OBJ)/%.c.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) -c $< -o $@
+
+$(OBJ)/%.c.avx2.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) $(AVX2_FLAGS) -c $< -o $@
+
+$(OBJ)/%.cpp.o: %.cpp
+	@mkdir -p $(@D)
+	$(CXX) $(ALL_CXXFLAGS) -c $< -o $@
+
+$(OBJ)/%.cu.o: %.cu
+	@mkdir -p $(@D)
+	$(NVCC) $(ALL_NVCCFLAGS) -c $< -o $@

@@ -1,0 +1,33 @@
+/* What rendering and recipes need from spawning. */
+#ifndef TS_API_SPAWN_H
+#define TS_API_SPAWN_H
+
+#include "api/request.h"
+
+/* Reads the caller's request into `desc` and checks all of it. */
+trispawn_status ts_read_spawn_desc(trispawn_context *context, trispawn_spawn_desc *desc,
+                                   const trispawn_spawn_desc *given);
+
+/* Reads the caller's struct and checks its pitch and pointers. For device memory it makes the GPU
+ * ready. */
+trispawn_status ts_read_particles(trispawn_context *context, trispawn_particles *particles,
+                                  const trispawn_particles *given);
+
+typedef struct ts_interval {
+    float lo, hi;
+} ts_interval;
+
+typedef struct ts_spawn_bounds {
+    ts_interval x, y, radius, angle, velocity, opacity;
+} ts_spawn_bounds;
+
+/* Finite bounds, ends included, on every value that a checked request can give. */
+ts_spawn_bounds ts_bounds_of(const trispawn_spawn_desc *desc);
+
+/* Spawns scenes desc->scene to desc->scene + scenes - 1 of a checked request, one after another,
+ * into arrays of scenes * desc->count elements in the back end's memory. It does not wait. */
+trispawn_status ts_spawn_scenes(trispawn_context *context, const ts_backend *backend,
+                                const trispawn_spawn_desc *desc, uint32_t scenes,
+                                const trispawn_particles *particles);
+
+#endif

@@ -1,0 +1,25 @@
+/* The table that hides which device does a stage. A job has been checked by the API, and all of
+ * its arrays are in the back end's own memory. */
+#ifndef TS_CORE_BACKEND_H
+#define TS_CORE_BACKEND_H
+
+#include "core/context.h"
+
+TS_BEGIN_C
+
+typedef struct ts_backend {
+    trispawn_memory memory;
+
+    /* spawn and fill */
+
+    /* draw */
+
+    /* encode */
+
+} ts_backend;
+
+extern const ts_backend ts_cpu_backend, ts_cuda_backend;
+
+TS_END_C
+
+#endif
