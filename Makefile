@@ -1,25 +1,50 @@
 # make              the library and build/trispawn
-# make deps         install the packages that the other goals on the command line need
+# make deps GOAL    install the packages that GOAL needs, then make it
 # make demo         write a picture
+# make demo-window  the spinning triangles, in a window
 # make test         the tests; those that need a GPU are skipped without one
 # make gpu-test     the tests, which must find a GPU
 # make bench        every benchmark, beside its peers
-# make lint         formatting and static checks
-# make install      to PREFIX, under DESTDIR
+# make bundle       the tests and benchmarks in one folder, to run on another machine
+# make lint         formatting and static checks; make format mends the formatting
+# make install      to PREFIX, under DESTDIR; also uninstall and dist
 #
 # CUDA=0 builds for the CPU only. ARCH=90 builds GPU code for that architecture only.
 # SANITIZE=address,undefined or SANITIZE=thread builds with those checks.
+# docs/building.md has the rest.
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .SECONDARY:
+MAKEFLAGS += --no-builtin-rules --no-print-directory
 
-include mk/config.mk
-include mk/library.mk
-include $(filter-out mk/config.mk mk/library.mk,$(sort $(wildcard mk/*.mk)))
+include mk/packages.mk
 
-.PHONY: clean
+ifneq ($(filter deps,$(MAKECMDGOALS)),)
+
+# The other goals run in a make of their own, which starts once the compiler is there to be asked.
+GOALS := $(filter-out deps,$(MAKECMDGOALS))
+.PHONY: deps $(GOALS)
+deps:
+	@$(PACKAGES) install $(call groups_of,$(GOALS))
+ifneq ($(GOALS),)
+	@$(MAKE) $(GOALS)
+$(GOALS): deps
+	@:
+endif
+
+else
+
+FIRST := mk/config.mk mk/library.mk mk/programs.mk
+include $(FIRST) $(filter-out $(FIRST) mk/packages.mk,$(sort $(wildcard mk/*.mk)))
+-include $(shell find $(OBJ) -name '*.d' 2>/dev/null)
+
+.PHONY: demo clean
+demo: $(BUILD)/trispawn
+	$< render --count 10000 --size 1920x1080 -o $(BUILD)/demo.png
+	@echo "Wrote $(BUILD)/demo.png"
+
 clean:
-	rm -rf build
+	rm -rf $(filter-out $(TOOLS),$(wildcard build/*))
 
--include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+endif

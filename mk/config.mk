@@ -27,11 +27,11 @@ INCLUDES := -Iinclude -Isrc -D_GNU_SOURCE
 # Equal bits on every device need every a*b + c rounded twice, unless the code calls fmaf.
 ALL_CFLAGS = -std=c11 $(INCLUDES) $(CPPFLAGS) $(WARNINGS) -Wstrict-prototypes -Wno-psabi $(CFLAGS) \
     $(SANITIZERS) -ffp-contract=off -fno-math-errno -fPIC -fvisibility=hidden -pthread -MMD -MP
-ALL_CXXFLAGS = -std=c++17 $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(CXXFLAGS) $(SANITIZERS) \
-    -ffp-contract=off -pthread -MMD -MP
+ALL_CXXFLAGS = -std=c++17 $(INCLUDES) -isystem $(CIMG_INCLUDE) $(CPPFLAGS) $(WARNINGS) $(CXXFLAGS) \
+    $(SANITIZERS) -ffp-contract=off -pthread -MMD -MP
 ALL_LDFLAGS = $(LDFLAGS) $(SANITIZERS) -pthread
 AVX2_FLAGS := -DTS_AVX2 -mavx2 -mfma -mbmi -mbmi2 -mf16c -mpopcnt
-X86_64 := $(filter x86_64-%,$(shell $(CC) -dumpmachine))
+X86_64 := $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null))
 
 ifeq ($(CUDA),1)
 CUDA_HOME ?= $(abspath $(dir $(realpath $(NVCC)))..)
@@ -43,18 +43,23 @@ ALL_NVCCFLAGS = -std=c++17 -O3 $(INCLUDES) $(NVCCFLAGS) -arch=$(if $(ARCH),sm_$(
     $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror) -MMD -MP
 endif
 
-$(OBJ)/%.c.o: %.c
+# Whatever needs a group of packages has this as an order-only prerequisite.
+$(BUILD)/have/%: mk/packages.txt
+	@$(PACKAGES) check $*
+	@mkdir -p $(@D) && touch $@
+
+$(OBJ)/%.c.o: %.c | $(BUILD)/have/build
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -c $< -o $@
 
-$(OBJ)/%.c.avx2.o: %.c
+$(OBJ)/%.c.avx2.o: %.c | $(BUILD)/have/build
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) $(AVX2_FLAGS) -c $< -o $@
 
-$(OBJ)/%.cpp.o: %.cpp
+$(OBJ)/%.cpp.o: %.cpp | $(BUILD)/have/build
 	@mkdir -p $(@D)
 	$(CXX) $(ALL_CXXFLAGS) -c $< -o $@
 
-$(OBJ)/%.cu.o: %.cu
+$(OBJ)/%.cu.o: %.cu | $(BUILD)/have/build
 	@mkdir -p $(@D)
 	$(NVCC) $(ALL_NVCCFLAGS) -c $< -o $@

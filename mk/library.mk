@@ -10,7 +10,7 @@ CLI_OBJECTS := $(patsubst %,$(OBJ)/%.o,$(wildcard src/cli/*.c))
 CLI_LIBS :=
 
 # How a program in a folder of $(BUILD) links to the shared library.
-USE_SHARED = -L$(BUILD) -ltrispawn -Wl,-rpath,'$$ORIGIN/..' $(CUDA_LIBS) -lm -Wl,--as-needed
+USE_SHARED = -L$(BUILD) -ltrispawn -Wl,-rpath,'$$ORIGIN/..' $(CUDA_LIBS) -lm
 
 .PHONY: all
 all: $(BUILD)/libtrispawn.a $(BUILD)/libtrispawn.so $(if $(CLI_OBJECTS),$(BUILD)/trispawn)

@@ -1,24 +1,34 @@
-# Test and benchmark programs: one for each tests/test_* and bench/bench_*, linked with all of that
-# folder's support/. Those in CUDA are built only where there is a toolkit.
+# One program for each tests/test_*, bench/bench_* and file of samples/. Tests and benchmarks are
+# linked with their folder's support/. Those in CUDA are built only where there is a toolkit.
 
 EXTENSIONS := c cpp $(if $(filter 1,$(CUDA)),cu)
 sources = $(foreach extension,$(EXTENSIONS),$(wildcard $(1).$(extension)))
+objects = $(patsubst %,$(OBJ)/%.o,$(call sources,$(1)))
+programs = $(addprefix $(BUILD)/,$(sort $(basename $(call sources,$(1)))))
 
-TEST_SOURCES := $(call sources,tests/test_*)
-TEST_PROGRAMS := $(addprefix $(BUILD)/,$(basename $(TEST_SOURCES)))
-BENCH_SOURCES := $(call sources,bench/bench_*)
-BENCH_PROGRAMS := $(addprefix $(BUILD)/,$(basename $(BENCH_SOURCES)))
+TEST_PROGRAMS := $(call programs,tests/test_*)
+BENCH_PROGRAMS := $(call programs,bench/bench_*)
+SAMPLE_PROGRAMS := $(call programs,samples/*)
 
-$(BUILD)/tests/support.a: $(patsubst %,$(OBJ)/%.o,$(call sources,tests/support/*))
-$(BUILD)/bench/support.a: $(patsubst %,$(OBJ)/%.o,$(call sources,bench/support/*))
+$(call objects,tests/*) $(call objects,tests/support/*): | $(BUILD)/have/test
+$(call objects,bench/*) $(call objects,bench/support/*): | $(BUILD)/have/bench
+$(filter %.cpp.o,$(call objects,samples/*)): | $(BUILD)/have/window
+
+$(BUILD)/tests/support.a: $(call objects,tests/support/*)
+$(BUILD)/bench/support.a: $(call objects,bench/support/*)
 $(BUILD)/%/support.a:
 	@mkdir -p $(@D)
 	rm -f $@ && $(AR) rcs $@ $^
 
-# A program that needs more sets its own PROGRAM_LIBS.
+# A program that needs more libraries sets its own PROGRAM_LIBS.
 define program
-$(BUILD)/$(basename $(1)): $(OBJ)/$(1).o $(BUILD)/$(dir $(1))support.a $(BUILD)/libtrispawn.so
-	$$(CXX) $$(ALL_LDFLAGS) $$(filter %.o,$$^) $$(filter %.a,$$^) $$(PROGRAM_LIBS) $(2) $$(USE_SHARED) -o $$@
+$(BUILD)/$(basename $(1)): $(OBJ)/$(1).o $(2) $(BUILD)/libtrispawn.so
+	@mkdir -p $$(@D)
+	$$(CXX) $$(ALL_LDFLAGS) $$(filter %.o,$$^) $$(filter %.a,$$^) $$(PROGRAM_LIBS) $(3) $$(USE_SHARED) -o $$@
 endef
-$(foreach source,$(TEST_SOURCES),$(eval $(call program,$(source),-lcmocka)))
-$(foreach source,$(BENCH_SOURCES),$(eval $(call program,$(source))))
+$(foreach file,$(call sources,tests/test_*),$(eval $(call program,$(file),$(BUILD)/tests/support.a,-lcmocka)))
+$(foreach file,$(call sources,bench/bench_*),$(eval $(call program,$(file),$(BUILD)/bench/support.a)))
+$(foreach file,$(call sources,samples/*),$(eval $(call program,$(file))))
+
+.PHONY: samples
+samples: $(SAMPLE_PROGRAMS)

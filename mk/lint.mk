@@ -1,0 +1,47 @@
+# Formatting and static checks, of every file or of FILES. A warning is an error.
+
+CLANG_FORMAT ?= clang-format-14
+CLANG_TIDY ?= clang-tidy-14
+
+# tests/frozen holds the headers of the first release, which never change.
+FILES ?= $(shell find $(wildcard .ci include src kernels samples tests bench python mk) -type f \
+    -not -path 'tests/frozen/include/*' -not -path '*/build/*')
+LINT_C := $(filter %.c %.h %.cpp %.hpp %.cu %.cuh,$(FILES))
+LINT_PYTHON := $(filter %.py,$(FILES))
+LINT_TYPED := $(filter-out tests/% python/tests/%,$(LINT_PYTHON))
+LINT_SHELL := $(filter %.sh %.bash .ci/run,$(FILES))
+# Clang cannot parse the CUDA 13 headers, so .cu files are left to nvcc's warnings (WERROR=1).
+LINT_TIDY := $(filter %.c %.cpp,$(LINT_C))
+TIDY_FLAGS = $(INCLUDES) $(CUDA_INCLUDES) -isystem $(CIMG_INCLUDE) $(CPPFLAGS) $(WARNINGS) -Wno-psabi
+
+.PHONY: lint lint-style lint-tidy format
+lint: lint-style lint-tidy
+
+lint-style: | $(BUILD)/have/lint
+	$(if $(LINT_C),@$(CLANG_FORMAT) --dry-run --Werror $(LINT_C))
+	$(if $(LINT_PYTHON),@$(VENV)/bin/ruff format --check --quiet $(LINT_PYTHON))
+	$(if $(LINT_PYTHON),@$(VENV)/bin/ruff check --quiet $(LINT_PYTHON))
+	$(if $(LINT_TYPED),@$(VENV)/bin/mypy $(LINT_TYPED))
+	$(if $(LINT_SHELL),@shellcheck $(LINT_SHELL))
+
+lint-tidy: $(LINT_TIDY:%=$(BUILD)/tidy/%.ok)
+
+# A file that needs more flags sets its own CPPFLAGS on this target.
+$(BUILD)/tidy/%.ok: % .clang-tidy $(filter %.h %.hpp,$(LINT_C)) | $(BUILD)/have/lint
+	@echo "clang-tidy $<"
+	@$(CLANG_TIDY) --quiet $< -- $(if $(filter %.c,$<),-std=c11,-std=c++17) $(TIDY_FLAGS) \
+	    -fno-caret-diagnostics
+	$(if $(and $(X86_64),$(filter %_simd.c,$<)),@$(CLANG_TIDY) --quiet $< -- -std=c11 \
+	    $(TIDY_FLAGS) $(AVX2_FLAGS) -fno-caret-diagnostics)
+	@mkdir -p $(@D) && touch $@
+
+format: | $(BUILD)/have/lint
+	$(if $(LINT_C),@$(CLANG_FORMAT) -i $(LINT_C))
+	$(if $(LINT_PYTHON),@$(VENV)/bin/ruff format --quiet $(LINT_PYTHON))
+
+# The portable path must compile for Arm. The libraries' headers are the same there.
+.PHONY: arm-check library-objects
+library-objects: $(LIB_OBJECTS) $(CLI_OBJECTS)
+arm-check: | $(BUILD)/have/arm
+	$(MAKE) library-objects CUDA=0 BUILD=build/arm CC=aarch64-linux-gnu-gcc WERROR=1 \
+	    CPPFLAGS='-idirafter /usr/include'

@@ -1,0 +1,24 @@
+# Running the tests and benchmarks, here or, as a bundle, on another machine.
+
+# A sanitized library cannot be loaded into Python or linked into a plain program.
+PYTEST_SUITES := $(wildcard tests/cli $(if $(SANITIZE),,tests/package python/tests))
+TESTS ?= $(TEST_PROGRAMS) $(PYTEST_SUITES)
+BENCHES ?= $(BENCH_PROGRAMS) $(wildcard bench/bench_*.py)
+
+RUN_ENVIRONMENT = TRISPAWN=$(abspath $(BUILD))/trispawn TRISPAWN_BUILD=$(abspath $(BUILD)) \
+    TRISPAWN_LIBRARY=$(abspath $(BUILD))/$(SONAME) TRISPAWN_SANITIZE=$(SANITIZE) \
+    CIMG_INCLUDE=$(CIMG_INCLUDE) PYTHONPATH=$(CURDIR)/python PYTHON=$(VENV)/bin/python
+
+.PHONY: test gpu-test bench bundle
+test gpu-test: all $(filter $(BUILD)/%,$(TESTS)) | $(BUILD)/have/test
+	@$(RUN_ENVIRONMENT) $(if $(filter gpu-test,$@),TRISPAWN_REQUIRE_GPU=1) tests/run.sh $(TESTS)
+
+ifeq ($(origin TESTS),file)
+test gpu-test: $(SAMPLE_PROGRAMS)
+endif
+
+bench: all $(filter $(BUILD)/%,$(BENCHES)) | $(BUILD)/have/bench
+	@$(RUN_ENVIRONMENT) bench/run.sh $(BENCHES)
+
+bundle: all $(filter $(BUILD)/%,$(TESTS) $(BENCHES))
+	mk/bundle.sh $(BUILD) $(SONAME) $(filter $(BUILD)/%,$(TESTS)) $(BENCHES)
