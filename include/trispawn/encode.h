@@ -4,19 +4,21 @@
 
 #include "frame.h"
 
+#define TRISPAWN_MAX_RECIPE_BYTES 1048576 /* of the text in one PNG */
+
 typedef enum trispawn_format {
-    TRISPAWN_FORMAT_AUTO = 0, /* by the path's extension; PNG where there is no path */
+    TRISPAWN_FORMAT_AUTO = 0, /* by the path's extension; PNG where there is none */
     TRISPAWN_FORMAT_PNG = 1,
-    TRISPAWN_FORMAT_JPEG = 2,
+    TRISPAWN_FORMAT_JPEG = 2, /* refuses a picture with any transparency */
     TRISPAWN_FORMAT_BMP = 3,
     TRISPAWN_FORMAT_TGA = 4
 } trispawn_format;
 
 /* Who makes a PNG. The bytes depend on the request and the pixels alone, never on the device. */
 typedef enum trispawn_encoder {
-    TRISPAWN_ENCODER_AUTO = 0,
-    TRISPAWN_ENCODER_STB = 1, /* stb_image_write on libdeflate: any picture */
-    TRISPAWN_ENCODER_RUNS = 2 /* the run coder: fast on flat shapes, on the CPU or the GPU */
+    TRISPAWN_ENCODER_AUTO = 0, /* the run coder for PNG, and stb for the other formats */
+    TRISPAWN_ENCODER_STB = 1,  /* stb_image_write on libdeflate: smaller on photographs */
+    TRISPAWN_ENCODER_RUNS = 2  /* the run coder: fast on flat shapes, on the CPU or the GPU */
 } trispawn_encoder;
 
 typedef struct trispawn_encode_desc {
@@ -47,13 +49,22 @@ TRISPAWN_API trispawn_status trispawn_save(trispawn_context *context,
                                            const trispawn_encode_desc *desc,
                                            const trispawn_frame *frame, const char *path);
 
+/* Refuses what trispawn_save would refuse for its format or size, so that a program can ask before
+ * it draws. frame->pixels may be NULL, and so may `path`. It touches no file. */
+TRISPAWN_API trispawn_status trispawn_check_encode(trispawn_context *context,
+                                                   const trispawn_encode_desc *desc,
+                                                   const trispawn_frame *frame, const char *path);
+
 /* A file being written, which takes its name only once it is complete. Until then an older file of
- * that name is untouched. */
+ * that name is untouched. Symbolic links are followed; a device or a pipe is written directly. One
+ * thread at a time may use an output, with any context. */
 typedef struct trispawn_output trispawn_output;
 
 TRISPAWN_API trispawn_status trispawn_output_open(trispawn_context *context, const char *path,
                                                   trispawn_output **output);
 
+/* Not buffered. After a failure, later writes and the commit fail too. As with any write, a closed
+ * pipe or a file-size limit is an error only in a program that ignores SIGPIPE and SIGXFSZ. */
 TRISPAWN_API trispawn_status trispawn_output_write(trispawn_context *context,
                                                    trispawn_output *output, const void *data,
                                                    size_t bytes);

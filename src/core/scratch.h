@@ -27,6 +27,8 @@ typedef enum ts_slot {
     TS_SLOT_DRAW_WORKERS,
 
     /* encode */
+    TS_SLOT_ENCODE_FRAME,
+    TS_SLOT_ENCODE_WORK,
     TS_SLOT_ENCODE_FILES,
 
     TS_SLOT_COUNT

@@ -1,0 +1,153 @@
+/* Checks a request to encode, and picks its encoder. */
+#include <strings.h>
+
+#include "api/encode_stb.h"
+#include "api/frame.h"
+#include "formats/stb_write.h"
+
+TS_DEFINE_INIT(trispawn_encode_desc, desc, TRISPAWN_ENCODE_DESC_INIT)
+
+/* The most that libjpeg will read. */
+enum { MAX_JPEG_SIDE = 65500 };
+
+static const struct {
+    const char *extension;
+    trispawn_format format;
+} EXTENSIONS[] = {{".png", TRISPAWN_FORMAT_PNG},
+                  {".jpg", TRISPAWN_FORMAT_JPEG},
+                  {".jpeg", TRISPAWN_FORMAT_JPEG},
+                  {".bmp", TRISPAWN_FORMAT_BMP},
+                  {".tga", TRISPAWN_FORMAT_TGA}};
+
+static trispawn_status format_of_path(trispawn_context *context, const char *path,
+                                      trispawn_format *format) {
+    const char *extension = path ? strrchr(path, '.') : NULL;
+    *format = TRISPAWN_FORMAT_PNG;
+    if (!extension || strchr(extension, '/'))
+        return TRISPAWN_OK;
+    for (size_t i = 0; i < TS_COUNT_OF(EXTENSIONS); i++)
+        if (strcasecmp(extension, EXTENSIONS[i].extension) == 0) {
+            *format = EXTENSIONS[i].format;
+            return TRISPAWN_OK;
+        }
+    return ts_invalid(context, "cannot write %s: a picture's name ends in .png, .jpg, .bmp or .tga",
+                      path);
+}
+
+static trispawn_status read_desc(trispawn_context *context, trispawn_encode_desc *desc,
+                                 const trispawn_encode_desc *given, const char *path) {
+    *desc = (trispawn_encode_desc)TRISPAWN_ENCODE_DESC_INIT;
+    if (given)
+        TS_TRY(ts_read_struct(context, desc, given, "encode_desc"));
+    if ((unsigned)desc->format > TRISPAWN_FORMAT_TGA)
+        return ts_invalid(context, "format is %d, which is no trispawn_format", (int)desc->format);
+    if ((unsigned)desc->encoder > TRISPAWN_ENCODER_RUNS)
+        return ts_invalid(context, "encoder is %d, which is no trispawn_encoder",
+                          (int)desc->encoder);
+    if (desc->jpeg_quality < 1 || desc->jpeg_quality > 100)
+        return ts_invalid(context, "jpeg_quality is %u, but must be 1 to 100", desc->jpeg_quality);
+    if (desc->format == TRISPAWN_FORMAT_AUTO)
+        TS_TRY(format_of_path(context, path, &desc->format));
+    if (desc->encoder == TRISPAWN_ENCODER_RUNS && desc->format != TRISPAWN_FORMAT_PNG)
+        return ts_invalid(context, "encoder is runs, which writes only PNG");
+    if (desc->encoder == TRISPAWN_ENCODER_AUTO)
+        desc->encoder =
+            desc->format == TRISPAWN_FORMAT_PNG ? TRISPAWN_ENCODER_RUNS : TRISPAWN_ENCODER_STB;
+    return TRISPAWN_OK;
+}
+
+static trispawn_status check_size(trispawn_context *context, const trispawn_encode_desc *desc,
+                                  const trispawn_frame *frame) {
+    if (desc->encoder == TRISPAWN_ENCODER_RUNS)
+        return TRISPAWN_OK;
+    if ((size_t)frame->width * frame->height * frame->channels > TS_STB_MAX_BYTES)
+        return ts_invalid(context,
+                          "%ux%u is past stb's limit of %zu bytes of pixels: only a PNG from the "
+                          "runs encoder can be larger",
+                          frame->width, frame->height, TS_STB_MAX_BYTES);
+    uint32_t limit = desc->format == TRISPAWN_FORMAT_JPEG  ? MAX_JPEG_SIDE
+                     : desc->format == TRISPAWN_FORMAT_TGA ? UINT16_MAX
+                                                           : TRISPAWN_MAX_SIDE;
+    if (TS_MAX(frame->width, frame->height) > limit)
+        return ts_invalid(context, "%ux%u is past this format's limit of %u px a side: use PNG",
+                          frame->width, frame->height, limit);
+    return TRISPAWN_OK;
+}
+
+static trispawn_status check_recipes(trispawn_context *context, const ts_encode_job *job) {
+    for (uint32_t i = 0; i < job->frame.count && job->recipes; i++)
+        if (job->recipes[i] && strlen(job->recipes[i]) > TRISPAWN_MAX_RECIPE_BYTES)
+            return ts_invalid(context, "recipes[%u] is past the limit of %d bytes", i,
+                              TRISPAWN_MAX_RECIPE_BYTES);
+    return TRISPAWN_OK;
+}
+
+trispawn_status trispawn_check_encode(trispawn_context *context, const trispawn_encode_desc *desc,
+                                      const trispawn_frame *frame, const char *path) {
+    trispawn_encode_desc own;
+    trispawn_frame shape;
+    TS_TRY(ts_enter(context));
+    TS_TRY(read_desc(context, &own, desc, path));
+    TS_TRY(ts_read_frame_shape(context, &shape, frame));
+    return check_size(context, &own, &shape);
+}
+
+static trispawn_status read_job(trispawn_context *context, const trispawn_encode_desc *given,
+                                const trispawn_frame *frame, const char *path, ts_encode_job *job,
+                                trispawn_encoder *encoder) {
+    trispawn_encode_desc desc;
+    TS_TRY(ts_enter(context));
+    TS_TRY(read_desc(context, &desc, given, path));
+    TS_TRY(ts_read_frame(context, &job->frame, frame));
+    TS_TRY(check_size(context, &desc, &job->frame));
+    job->format = desc.format;
+    job->jpeg_quality = desc.jpeg_quality;
+    job->recipes = desc.recipes;
+    *encoder = desc.encoder;
+    return check_recipes(context, job);
+}
+
+static trispawn_status run_job(trispawn_context *context, const ts_encode_job *job,
+                               trispawn_encoder encoder) {
+    (void)encoder;
+    return ts_encode_with_stb(context, job);
+}
+
+trispawn_status trispawn_encode(trispawn_context *context, const trispawn_encode_desc *desc,
+                                const trispawn_frame *frame, trispawn_receive_fn receive,
+                                void *user) {
+    ts_encode_job job = {.receive = receive, .user = user};
+    trispawn_encoder encoder;
+    TS_TRY(read_job(context, desc, frame, NULL, &job, &encoder));
+    return receive ? run_job(context, &job, encoder) : ts_invalid(context, "receive is NULL");
+}
+
+typedef struct saving {
+    trispawn_context *context;
+    trispawn_output *output;
+} saving;
+
+/* An output remembers a failed write, and its commit reports it. */
+static int write_file(void *user, uint32_t index, const void *file, size_t bytes) {
+    (void)index;
+    const saving *save = user;
+    (void)trispawn_output_write(save->context, save->output, file, bytes);
+    return 0;
+}
+
+trispawn_status trispawn_save(trispawn_context *context, const trispawn_encode_desc *desc,
+                              const trispawn_frame *frame, const char *path) {
+    saving save = {context, NULL};
+    ts_encode_job job = {.receive = write_file, .user = &save};
+    trispawn_encoder encoder;
+    TS_TRY(read_job(context, desc, frame, path, &job, &encoder));
+    if (job.frame.count != 1)
+        return ts_invalid(context, "frame.count is %u, but a file holds one picture",
+                          job.frame.count);
+    TS_TRY(trispawn_output_open(context, path, &save.output));
+    trispawn_status status = run_job(context, &job, encoder);
+    if (status == TRISPAWN_OK)
+        return trispawn_output_commit(context, save.output);
+    trispawn_output_discard(save.output);
+    return status;
+}

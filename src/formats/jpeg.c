@@ -1,0 +1,67 @@
+#include "formats/jpeg.h"
+
+#include <string.h>
+
+#include "formats/bytes.h"
+
+enum { FIRST_RESTART = 0xD0, LAST_RESTART = 0xD7, END = 0xD9, SCAN = 0xDA, EXIF = 0xE1 };
+enum { TIFF_ENTRY_BYTES = 12, ORIENTATION_TAG = 0x112, JUNK = 0xA7 };
+
+static uint32_t tiff_number(const uint8_t *tiff, size_t at, int bytes) {
+    uint32_t number = 0;
+    for (int i = 0; i < bytes; i++)
+        number = number << 8 | tiff[at + (size_t)(tiff[0] == 'M' ? i : bytes - 1 - i)];
+    return number;
+}
+
+/* Exif is a TIFF file, whose first directory holds the tag. */
+static void find_orientation(const uint8_t *tiff, size_t bytes, uint32_t *orientation) {
+    size_t at = bytes >= 8 ? tiff_number(tiff, 4, 4) : bytes;
+    uint32_t entries = at + 2 <= bytes ? tiff_number(tiff, at, 2) : 0;
+    for (at += 2; entries > 0 && at + TIFF_ENTRY_BYTES <= bytes;
+         at += TIFF_ENTRY_BYTES, entries--) {
+        uint32_t value = tiff_number(tiff, at + 8, 2);
+        if (tiff_number(tiff, at, 2) == ORIENTATION_TAG && value >= 1 && value <= 8)
+            *orientation = value;
+    }
+}
+
+/* The next marker from `at` on, other than a restart; or `bytes`. Fill bytes count as its start. */
+static size_t find_marker(const uint8_t *file, size_t bytes, size_t at, size_t *code_at) {
+    for (; at < bytes; at++) {
+        size_t start = at;
+        while (at < bytes && file[at] == 0xFF)
+            at++;
+        if (at > start && at < bytes && file[at] &&
+            (file[at] < FIRST_RESTART || file[at] > LAST_RESTART)) {
+            *code_at = at;
+            return start;
+        }
+    }
+    return bytes;
+}
+
+ts_jpeg_survey ts_survey_jpeg(const uint8_t *file, size_t bytes, uint8_t *padded) {
+    ts_jpeg_survey survey = {.orientation = 1};
+    size_t at = 2, copied = 0, code_at = 0;
+    for (uint8_t code = 0; (at = find_marker(file, bytes, at, &code_at)) < bytes;) {
+        if (code == SCAN && padded) {
+            padded = mempcpy(padded, file + copied, at - copied);
+            padded = (uint8_t *)memset(padded, JUNK, TS_JPEG_PADDING) + TS_JPEG_PADDING;
+            copied = at;
+        }
+        survey.scans += code == SCAN;
+        code = file[code_at];
+        at = code_at + 1;
+        survey.complete = code == END;
+        if (code == END || bytes - at < 2 || bytes - at < ts_get_be16(file + at))
+            break;
+        size_t length = ts_get_be16(file + at);
+        if (code == EXIF && length >= 8 && memcmp(file + at + 2, "Exif\0", 6) == 0)
+            find_orientation(file + at + 8, length - 8, &survey.orientation);
+        at += length;
+    }
+    if (padded)
+        memcpy(padded, file + copied, bytes - copied);
+    return survey;
+}
