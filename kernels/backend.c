@@ -8,5 +8,7 @@ const ts_backend ts_cuda_backend = {
     /* draw */
 
     /* encode */
+    .code_bands = ts_cuda_code_bands,
+    .gather_bands = ts_cuda_gather_bands,
 
 };

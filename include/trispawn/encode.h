@@ -35,10 +35,13 @@ typedef struct trispawn_encode_desc {
 TRISPAWN_API void trispawn_encode_desc_init(trispawn_encode_desc *desc, size_t size);
 
 /* Receives the whole file of picture `index`, which is valid until it returns. It is called on the
- * calling thread, in order. Return 0 to go on; anything else gives TRISPAWN_CANCELLED. */
+ * calling thread, in order, and may use the context for trispawn_output calls only. Return 0 to go
+ * on; anything else gives TRISPAWN_CANCELLED. */
 typedef int (*trispawn_receive_fn)(void *user, uint32_t index, const void *file, size_t bytes);
 
-/* Encodes every picture of `frame`. `desc` may be NULL for the defaults. */
+/* Encodes every picture of `frame`, and returns when all have been received. `desc` may be NULL for
+ * the defaults. The run coder works where the frame is: on the GPU it follows the work queued on
+ * the context's stream, and reports what that work found, as trispawn_wait does. */
 TRISPAWN_API trispawn_status trispawn_encode(trispawn_context *context,
                                              const trispawn_encode_desc *desc,
                                              const trispawn_frame *frame,

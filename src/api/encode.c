@@ -1,4 +1,5 @@
 /* Checks a request to encode, and picks its encoder. */
+#include <stdlib.h>
 #include <strings.h>
 
 #include "api/encode_stb.h"
@@ -93,33 +94,69 @@ trispawn_status trispawn_check_encode(trispawn_context *context, const trispawn_
 }
 
 static trispawn_status read_job(trispawn_context *context, const trispawn_encode_desc *given,
-                                const trispawn_frame *frame, const char *path, ts_encode_job *job,
-                                trispawn_encoder *encoder) {
+                                const trispawn_frame *frame, const char *path, ts_encode_job *job) {
     trispawn_encode_desc desc;
     TS_TRY(ts_enter(context));
     TS_TRY(read_desc(context, &desc, given, path));
     TS_TRY(ts_read_frame(context, &job->frame, frame));
     TS_TRY(check_size(context, &desc, &job->frame));
     job->format = desc.format;
+    job->encoder = desc.encoder;
     job->jpeg_quality = desc.jpeg_quality;
     job->recipes = desc.recipes;
-    *encoder = desc.encoder;
     return check_recipes(context, job);
 }
 
-static trispawn_status run_job(trispawn_context *context, const ts_encode_job *job,
-                               trispawn_encoder encoder) {
-    (void)encoder;
-    return ts_encode_with_stb(context, job);
+static trispawn_status run_job(trispawn_context *context, const ts_encode_job *job) {
+    return job->encoder == TRISPAWN_ENCODER_RUNS ? ts_encode_runs(context, job)
+                                                 : ts_encode_with_stb(context, job);
+}
+
+typedef struct receiver {
+    trispawn_context *context;
+    trispawn_receive_fn receive;
+    void *user;
+    size_t held; /* bytes of the file in hand that came in earlier parts */
+} receiver;
+
+static trispawn_status hold_part(receiver *to, const void *part, size_t bytes) {
+    ts_block *file = &to->context->scratch[TS_SLOT_ENCODE_FILE].in[TS_SPACE_HOST];
+    if (to->held + bytes > file->bytes) {
+        size_t capacity = 2 * (to->held + bytes);
+        void *data = realloc(file->data, capacity);
+        if (!data)
+            return ts_fail(to->context, TRISPAWN_ERROR_MEMORY, "out of memory: %zu bytes needed",
+                           capacity);
+        *file = (ts_block){.data = data, .bytes = capacity};
+    }
+    memcpy((uint8_t *)file->data + to->held, part, bytes);
+    to->held += bytes;
+    return TRISPAWN_OK;
+}
+
+static trispawn_status deliver_whole(void *user, uint32_t picture, const void *part, size_t bytes,
+                                     bool last) {
+    receiver *to = user;
+    if (!last || to->held > 0) {
+        TS_TRY(hold_part(to, part, bytes));
+        if (!last)
+            return TRISPAWN_OK;
+        part = to->context->scratch[TS_SLOT_ENCODE_FILE].in[TS_SPACE_HOST].data;
+        bytes = to->held;
+        to->held = 0;
+    }
+    if (to->receive(to->user, picture, part, bytes) != 0)
+        return ts_fail(to->context, TRISPAWN_CANCELLED, "cancelled");
+    return TRISPAWN_OK;
 }
 
 trispawn_status trispawn_encode(trispawn_context *context, const trispawn_encode_desc *desc,
                                 const trispawn_frame *frame, trispawn_receive_fn receive,
                                 void *user) {
-    ts_encode_job job = {.receive = receive, .user = user};
-    trispawn_encoder encoder;
-    TS_TRY(read_job(context, desc, frame, NULL, &job, &encoder));
-    return receive ? run_job(context, &job, encoder) : ts_invalid(context, "receive is NULL");
+    receiver to = {context, receive, user, 0};
+    ts_encode_job job = {.deliver = deliver_whole, .user = &to};
+    TS_TRY(read_job(context, desc, frame, NULL, &job));
+    return receive ? run_job(context, &job) : ts_invalid(context, "receive is NULL");
 }
 
 typedef struct saving {
@@ -127,25 +164,23 @@ typedef struct saving {
     trispawn_output *output;
 } saving;
 
-/* An output remembers a failed write, and its commit reports it. */
-static int write_file(void *user, uint32_t index, const void *file, size_t bytes) {
-    (void)index;
+static trispawn_status deliver_to_output(void *user, uint32_t picture, const void *part,
+                                         size_t bytes, bool last) {
+    (void)picture, (void)last;
     const saving *save = user;
-    (void)trispawn_output_write(save->context, save->output, file, bytes);
-    return 0;
+    return trispawn_output_write(save->context, save->output, part, bytes);
 }
 
 trispawn_status trispawn_save(trispawn_context *context, const trispawn_encode_desc *desc,
                               const trispawn_frame *frame, const char *path) {
     saving save = {context, NULL};
-    ts_encode_job job = {.receive = write_file, .user = &save};
-    trispawn_encoder encoder;
-    TS_TRY(read_job(context, desc, frame, path, &job, &encoder));
+    ts_encode_job job = {.deliver = deliver_to_output, .user = &save};
+    TS_TRY(read_job(context, desc, frame, path, &job));
     if (job.frame.count != 1)
         return ts_invalid(context, "frame.count is %u, but a file holds one picture",
                           job.frame.count);
     TS_TRY(trispawn_output_open(context, path, &save.output));
-    trispawn_status status = run_job(context, &job, encoder);
+    trispawn_status status = run_job(context, &job);
     if (status == TRISPAWN_OK)
         return trispawn_output_commit(context, save.output);
     trispawn_output_discard(save.output);

@@ -29,7 +29,8 @@ static void encode_picture(void *user, size_t index, uint32_t worker) {
     if (round->gathered) {
         pixels = round->gathered + index * picture_bytes(frame);
         for (size_t y = 0; y < frame->height; y++)
-            ts_gather_row(frame, index, y, pixels + y * frame->width * frame->channels);
+            ts_interleave(pixels + y * frame->width * frame->channels,
+                          ts_pixel_at(frame, index, 0, y), frame, frame->width);
     }
     ts_stb_write(round->job, round->first + (uint32_t)index, pixels, &round->files[index]);
 }
@@ -65,7 +66,7 @@ static trispawn_status encode_round(trispawn_context *context, picture_round *ro
         const ts_file *file = &round->files[i];
         if (file->failed)
             return ts_fail(context, TRISPAWN_ERROR_MEMORY, "out of memory while encoding");
-        TS_TRY(ts_deliver(context, job, round->first + i, file->data, file->bytes));
+        TS_TRY(job->deliver(job->user, round->first + i, file->data, file->bytes, true));
     }
     return TRISPAWN_OK;
 }

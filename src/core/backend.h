@@ -4,6 +4,7 @@
 #define TS_CORE_BACKEND_H
 
 #include "core/context.h"
+#include "core/runs.h"
 
 TS_BEGIN_C
 
@@ -15,6 +16,8 @@ typedef struct ts_backend {
     /* draw */
 
     /* encode */
+    ts_code_bands_fn *code_bands;
+    ts_gather_bands_fn *gather_bands;
 
 } ts_backend;
 

@@ -7,12 +7,17 @@
 
 TS_BEGIN_C
 
+/* Takes the next part of a picture's file. Only large pictures come in more than one. */
+typedef trispawn_status (*ts_deliver_fn)(void *user, uint32_t picture, const void *part,
+                                         size_t bytes, bool last);
+
 typedef struct ts_encode_job {
     trispawn_frame frame;
-    trispawn_format format; /* never auto */
+    trispawn_format format;   /* never auto */
+    trispawn_encoder encoder; /* never auto */
     uint32_t jpeg_quality;
     const char *const *recipes; /* [frame.count], or NULL */
-    trispawn_receive_fn receive;
+    ts_deliver_fn deliver;
     void *user;
 } ts_encode_job;
 
@@ -20,16 +25,13 @@ static inline const char *ts_recipe_of(const ts_encode_job *job, size_t picture)
     return job->recipes ? job->recipes[picture] : NULL;
 }
 
-/* Hands a finished file to the caller. */
-static inline trispawn_status ts_deliver(trispawn_context *context, const ts_encode_job *job,
-                                         uint32_t picture, const void *file, size_t bytes) {
-    if (job->receive(job->user, picture, file, bytes) != 0)
-        return ts_fail(context, TRISPAWN_CANCELLED, "cancelled");
-    return TRISPAWN_OK;
-}
+/* Copies `pixels` of a host frame's row, starting with the one at `from`, interleaved. */
+void ts_interleave(uint8_t *to, const uint8_t *from, const trispawn_frame *frame, size_t pixels);
 
-/* Copies one row of a host frame, interleaved. */
-void ts_gather_row(const trispawn_frame *frame, size_t picture, size_t y, uint8_t *to);
+/* ts_reserve for a size that depends on the pixels: when the block must grow it takes half as much
+ * again, so that later pictures of the same kind fit. */
+trispawn_status ts_reserve_with_room(trispawn_context *context, ts_slot slot, ts_space space,
+                                     size_t bytes, void *data);
 
 TS_END_C
 

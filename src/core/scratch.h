@@ -29,7 +29,10 @@ typedef enum ts_slot {
     /* encode */
     TS_SLOT_ENCODE_FRAME,
     TS_SLOT_ENCODE_WORK,
-    TS_SLOT_ENCODE_FILES,
+    TS_SLOT_ENCODE_SLOTS,
+    TS_SLOT_ENCODE_BANDS,
+    TS_SLOT_ENCODE_ROUND,
+    TS_SLOT_ENCODE_FILE,
 
     TS_SLOT_COUNT
 } ts_slot;

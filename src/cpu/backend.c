@@ -8,5 +8,7 @@ const ts_backend ts_cpu_backend = {
     /* draw */
 
     /* encode */
+    .code_bands = ts_cpu_code_bands,
+    .gather_bands = ts_cpu_gather_bands,
 
 };
