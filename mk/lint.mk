@@ -10,9 +10,13 @@ LINT_C := $(filter %.c %.h %.cpp %.hpp %.cu %.cuh,$(FILES))
 LINT_PYTHON := $(filter %.py,$(FILES))
 LINT_TYPED := $(filter-out tests/% python/tests/%,$(LINT_PYTHON))
 LINT_SHELL := $(filter %.sh %.bash .ci/run,$(FILES))
-# Clang cannot parse the CUDA 13 headers, so .cu files are left to nvcc's warnings (WERROR=1).
-LINT_TIDY := $(filter %.c %.cpp,$(LINT_C))
+LINT_TIDY := $(filter $(addprefix %.,$(EXTENSIONS)),$(LINT_C))
 TIDY_FLAGS = $(INCLUDES) $(CUDA_INCLUDES) -isystem $(CIMG_INCLUDE) $(CPPFLAGS) $(WARNINGS) -Wno-psabi
+TIDY_FLAGS.c := -std=c11
+TIDY_FLAGS.cpp := -std=c++17
+# Clang 14 wraps texture headers that CUDA has since dropped. Without them it parses CUDA 13.
+TIDY_FLAGS.cu = -std=c++17 --cuda-host-only --cuda-path=$(CUDA_HOME) -nocudalib \
+    -Wno-unknown-cuda-version -D__CLANG_CUDA_TEXTURE_INTRINSICS_H__ -isystem $(BUILD)/tidy
 
 .PHONY: lint lint-style lint-tidy format
 lint: lint-style lint-tidy
@@ -26,11 +30,14 @@ lint-style: | $(BUILD)/have/lint
 
 lint-tidy: $(LINT_TIDY:%=$(BUILD)/tidy/%.ok)
 
+$(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.cu,$(LINT_TIDY))): | $(BUILD)/tidy/texture_fetch_functions.h
+$(BUILD)/tidy/texture_fetch_functions.h:
+	@mkdir -p $(@D) && touch $@
+
 # A file that needs more flags sets its own CPPFLAGS on this target.
-$(BUILD)/tidy/%.ok: % .clang-tidy $(filter %.h %.hpp,$(LINT_C)) | $(BUILD)/have/lint
+$(BUILD)/tidy/%.ok: % .clang-tidy $(filter %.h %.hpp %.cuh,$(LINT_C)) | $(BUILD)/have/lint
 	@echo "clang-tidy $<"
-	@$(CLANG_TIDY) --quiet $< -- $(if $(filter %.c,$<),-std=c11,-std=c++17) $(TIDY_FLAGS) \
-	    -fno-caret-diagnostics
+	@$(CLANG_TIDY) --quiet $< -- $(TIDY_FLAGS$(suffix $<)) $(TIDY_FLAGS) -fno-caret-diagnostics
 	$(if $(and $(X86_64),$(filter %_simd.c,$<)),@$(CLANG_TIDY) --quiet $< -- -std=c11 \
 	    $(TIDY_FLAGS) $(AVX2_FLAGS) -fno-caret-diagnostics)
 	@mkdir -p $(@D) && touch $@
