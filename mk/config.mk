@@ -43,23 +43,31 @@ ALL_NVCCFLAGS = -std=c++17 -O3 $(INCLUDES) $(NVCCFLAGS) -arch=$(if $(ARCH),sm_$(
     $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror) -MMD -MP
 endif
 
+# Rewritten when the tools or the caller's flags change, so that no stale object is linked.
+SETTINGS := $(CC) $(CXX) $(CPPFLAGS) $(CFLAGS) $(CXXFLAGS) $(NVCCFLAGS) CUDA=$(CUDA)
+ifneq ($(SETTINGS),$(file <$(BUILD)/settings))
+.PHONY: $(BUILD)/settings
+endif
+$(BUILD)/settings:
+	@mkdir -p $(@D) && printf '%s\n' '$(subst ','\'',$(SETTINGS))' >$@
+
 # Whatever needs a group of packages has this as an order-only prerequisite.
 $(BUILD)/have/%: mk/packages.txt
 	@$(PACKAGES) check $*
 	@mkdir -p $(@D) && touch $@
 
-$(OBJ)/%.c.o: %.c | $(BUILD)/have/build
+$(OBJ)/%.c.o: %.c $(BUILD)/settings | $(BUILD)/have/build
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -c $< -o $@
 
-$(OBJ)/%.c.avx2.o: %.c | $(BUILD)/have/build
+$(OBJ)/%.c.avx2.o: %.c $(BUILD)/settings | $(BUILD)/have/build
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) $(AVX2_FLAGS) -c $< -o $@
 
-$(OBJ)/%.cpp.o: %.cpp | $(BUILD)/have/build
+$(OBJ)/%.cpp.o: %.cpp $(BUILD)/settings | $(BUILD)/have/build
 	@mkdir -p $(@D)
 	$(CXX) $(ALL_CXXFLAGS) -c $< -o $@
 
-$(OBJ)/%.cu.o: %.cu | $(BUILD)/have/build
+$(OBJ)/%.cu.o: %.cu $(BUILD)/settings | $(BUILD)/have/build
 	@mkdir -p $(@D)
 	$(NVCC) $(ALL_NVCCFLAGS) -c $< -o $@
