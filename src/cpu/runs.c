@@ -17,7 +17,7 @@ bool ts_prefers_filter(const ts_tally *plain, const ts_tally *filtered) {
     return tally_cost(filtered) < tally_cost(plain);
 }
 
-/* A radix sort. The keys start in order of symbol, and their weights have 18 bits at most. */
+/* A radix sort. The keys start in order of symbol, and their weights fit in 18 bits. */
 static void sort_keys(uint32_t *keys) {
     enum { DIGIT_BITS = 6, DIGITS = 1 << DIGIT_BITS };
     for (int shift = TS_SYMBOL_BITS; shift < TS_SYMBOL_BITS + 18; shift += DIGIT_BITS) {

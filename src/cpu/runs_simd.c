@@ -141,12 +141,27 @@ static void sample_span(const band_rows *rows, uint32_t index, ts_tally *plain,
     tally_span(plan, &parse, span, filtered);
 }
 
+/* The samples are the first to touch the band, in an order that the processor cannot foresee. */
+TS_INLINE void prefetch_span(const band_rows *rows, uint32_t index) {
+    const trispawn_frame *frame = &rows->plan->frame;
+    uint32_t y = rows->band.top + index / rows->plan->row_spans;
+    const uint8_t *span =
+        ts_pixel_at(frame, rows->band.picture, index % rows->plan->row_spans * TS_SPAN, y);
+    for (size_t at = 0; at < TS_SPAN * ts_pixel_pitch(frame); at += 64) {
+        __builtin_prefetch(span + at);
+        __builtin_prefetch(span + at - (y > 0 ? frame->row_pitch : 0));
+    }
+}
+
 /* Samples the band, builds its code, and says whether to filter it. */
 static bool choose_codes(const band_rows *rows, ts_codes *codes) {
     ts_tally plain = {0}, filtered = {0};
     uint32_t spans = rows->band.rows * rows->plan->row_spans;
-    for (uint32_t i = 0; i < TS_MIN(spans, TS_SAMPLE_SPANS); i++)
+    uint32_t samples = TS_MIN(spans, TS_SAMPLE_SPANS);
+    for (uint32_t i = 0; i < samples; i++) {
+        prefetch_span(rows, ts_sampled_span(spans, TS_MIN(i + 2, samples - 1)));
         sample_span(rows, ts_sampled_span(spans, i), &plain, &filtered);
+    }
     bool filter = ts_prefers_filter(&plain, &filtered);
     ts_build_codes(rows->plan, filter ? &filtered : &plain, codes);
     return filter;

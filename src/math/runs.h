@@ -17,9 +17,9 @@
 #include "math/huffman.h"
 
 enum {
-    TS_SPAN = 64,          /* pixels; 64 of RGBA are just within deflate's longest match */
-    TS_SAMPLE_SPANS = 128, /* the most that a band samples */
-    TS_SOURCES = 6,        /* of a match: 0 is the left, and the others are above */
+    TS_SPAN = 64,         /* pixels; 64 of RGBA are just within deflate's longest match */
+    TS_SAMPLE_SPANS = 64, /* the most that a band samples */
+    TS_SOURCES = 6,       /* of a match: 0 is the left, and the others are above */
     TS_FILTER_UP = 2
 };
 
