@@ -1,5 +1,8 @@
-# The encoders' tests and benchmarks read the files back with libpng.
+# The encoders, and their tests and benchmarks, which read the files back with libpng.
 
 PNG_READERS := $(addprefix $(BUILD)/tests/test_,encode output picture runs)
-PNG_READERS += $(BUILD)/bench/bench_encode
+PNG_READERS += $(BUILD)/bench/bench_encode $(BUILD)/bench/bench_encode_gpu
 $(PNG_READERS): PROGRAM_LIBS = -lpng
+
+# stb's JPEG code shifts bits out of an int.
+$(OBJ)/src/formats/stb_%.c.o: ALL_CFLAGS += -fwrapv

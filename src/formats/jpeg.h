@@ -8,8 +8,10 @@
 
 typedef struct ts_jpeg_survey {
     bool complete;        /* the segments lead to the end marker */
+    bool bad_tables;      /* stb_image before 2.28 would write past its Huffman tables */
     uint32_t orientation; /* Exif's 1..8; 1 is upright */
     size_t scans;
+    size_t slack; /* the bytes that a decoder may have to skip in a sound file */
 } ts_jpeg_survey;
 
 enum { TS_JPEG_PADDING = 8 };

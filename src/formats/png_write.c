@@ -30,9 +30,9 @@ void ts_png_write_head(uint8_t *to, const trispawn_frame *frame, const char *rec
     to = ts_png_seal_chunk(to, "IHDR", sizeof header);
     if (!recipe)
         return;
-    size_t length = strlen(recipe);
-    memcpy(mempcpy(to + 8, RECIPE_FIELDS, sizeof RECIPE_FIELDS), recipe, length);
-    ts_png_seal_chunk(to, "iTXt", sizeof RECIPE_FIELDS + length);
+    /* The CRC takes the place of the terminator. */
+    char *end = stpcpy(mempcpy(to + 8, RECIPE_FIELDS, sizeof RECIPE_FIELDS), recipe);
+    ts_png_seal_chunk(to, "iTXt", (size_t)(end - (char *)(to + 8)));
 }
 
 void ts_png_write_tail(uint8_t *to) {
