@@ -9,15 +9,6 @@ static bool small_only(void) {
     return getenv("TRISPAWN_SMALL") != NULL;
 }
 
-static trispawn_frame shape_of(uint32_t width, uint32_t height, uint32_t channels, uint32_t count) {
-    trispawn_frame frame = TRISPAWN_FRAME_INIT;
-    frame.width = width;
-    frame.height = height;
-    frame.channels = channels;
-    frame.count = count;
-    return frame;
-}
-
 /* The files must equal those of one portable thread on packed pixels. Returns their total size. */
 static size_t check(trispawn_context *context, trispawn_memory memory, trispawn_frame frame,
                     pattern kind, uint64_t seed, const char *const *recipes) {
@@ -157,8 +148,7 @@ int main(int argc, char **argv) {
         test_on_both(large_jobs_go_in_rounds),
         cmocka_unit_test(a_huge_frame_is_coded_in_parts_gpu),
         cmocka_unit_test(threads_and_vectors_change_nothing),
-        cmocka_unit_test_setup_teardown(files_pass_pngcheck, enter_scratch_folder,
-                                        leave_scratch_folder),
+        test_in_folder(files_pass_pngcheck),
     };
     filter_tests(argc, argv);
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,6 +7,15 @@
 #include <string.h>
 #include <unistd.h>
 
+trispawn_frame shape_of(uint32_t width, uint32_t height, uint32_t channels, uint32_t count) {
+    trispawn_frame frame = TRISPAWN_FRAME_INIT;
+    frame.width = width;
+    frame.height = height;
+    frame.channels = channels;
+    frame.count = count;
+    return frame;
+}
+
 static void paint_shapes(uint8_t *row, const uint8_t *above, size_t width, size_t channels,
                          uint64_t *random) {
     for (size_t x = 0; x < width;) {

@@ -15,6 +15,8 @@ typedef enum pattern {
     PATTERN_COUNT
 } pattern;
 
+trispawn_frame shape_of(uint32_t width, uint32_t height, uint32_t channels, uint32_t count);
+
 /* [count][height][width][channels], which the caller frees. */
 uint8_t *make_pixels(const trispawn_frame *shape, pattern kind, uint64_t seed);
 
@@ -39,7 +41,9 @@ void assert_same_files(const encoded *a, const encoded *b);
 /* Every file must decode in libpng, with no warning, to its picture of `pixels`. */
 void assert_decodes_to(const encoded *all, const trispawn_frame *shape, const uint8_t *pixels);
 
-/* Fixtures that run a test in a new, empty working folder. */
+/* Registers a test that runs in a new, empty working folder. */
+#define test_in_folder(test)                                                                       \
+    cmocka_unit_test_setup_teardown(test, enter_scratch_folder, leave_scratch_folder)
 int enter_scratch_folder(void **state);
 int leave_scratch_folder(void **state);
 
