@@ -23,5 +23,6 @@
 #include "trispawn/picture.h"
 #include "trispawn/recipe.h"
 #include "trispawn/spawn.h"
+#include "trispawn/states.h"
 
 #endif

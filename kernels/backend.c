@@ -4,6 +4,9 @@ const ts_backend ts_cuda_backend = {
     .memory = TRISPAWN_MEMORY_DEVICE,
 
     /* spawn and fill */
+    .spawn = ts_cuda_spawn,
+    .seed = ts_cuda_seed,
+    .fill = ts_cuda_fill,
 
     /* draw */
 

@@ -4,6 +4,9 @@
 
 #include "api/request.h"
 
+/* More than any machine maps, and low enough that sums of such sizes cannot overflow. */
+#define TS_MAX_ARRAY_BYTES (SIZE_MAX >> 8)
+
 /* Reads the caller's request into `desc` and checks all of it. */
 trispawn_status ts_read_spawn_desc(trispawn_context *context, trispawn_spawn_desc *desc,
                                    const trispawn_spawn_desc *given);
@@ -12,6 +15,23 @@ trispawn_status ts_read_spawn_desc(trispawn_context *context, trispawn_spawn_des
  * ready. */
 trispawn_status ts_read_particles(trispawn_context *context, trispawn_particles *particles,
                                   const trispawn_particles *given);
+
+/* Points `particles` at packed arrays for `count` particles in a scratch slot. It keeps only the
+ * arrays that `particles` has. */
+trispawn_status ts_stage_particles(trispawn_context *context, ts_slot slot, trispawn_memory memory,
+                                   uint64_t count, trispawn_particles *particles);
+
+/* The part of the arrays from element `first` on. */
+trispawn_particles ts_slice_particles(const trispawn_particles *particles, uint64_t first,
+                                      uint64_t count);
+
+/* Copies from->count particles between checked structs, without waiting for the GPU. */
+trispawn_status ts_copy_particles(trispawn_context *context, const trispawn_particles *to,
+                                  const trispawn_particles *from);
+
+/* Reads the caller's struct, and checks that its memory holds its count. */
+trispawn_status ts_read_states(trispawn_context *context, trispawn_states *states,
+                               const trispawn_states *given);
 
 typedef struct ts_interval {
     float lo, hi;

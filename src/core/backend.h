@@ -4,7 +4,9 @@
 #define TS_CORE_BACKEND_H
 
 #include "core/context.h"
+#include "core/fill.h"
 #include "core/runs.h"
+#include "core/spawn.h"
 
 TS_BEGIN_C
 
@@ -12,6 +14,9 @@ typedef struct ts_backend {
     trispawn_memory memory;
 
     /* spawn and fill */
+    trispawn_status (*spawn)(trispawn_context *context, const ts_spawn_job *job);
+    trispawn_status (*seed)(trispawn_context *context, const ts_seed_job *job);
+    trispawn_status (*fill)(trispawn_context *context, const ts_fill_job *job);
 
     /* draw */
 

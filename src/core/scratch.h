@@ -15,6 +15,11 @@ typedef enum ts_space { TS_SPACE_HOST, TS_SPACE_DEVICE, TS_SPACE_PINNED, TS_SPAC
 typedef enum ts_slot {
     /* spawn and fill */
     TS_SLOT_SPAWN_STAGING,
+    TS_SLOT_SPAWN_STATES,
+    TS_SLOT_SPAWN_JUMPS,
+    TS_SLOT_SPAWN_MTGP32,
+    TS_SLOT_SPAWN_MASK,
+    TS_SLOT_SPAWN_COLORS,
 
     /* draw */
     TS_SLOT_DRAW_SOURCE,

@@ -1,0 +1,106 @@
+// How the fill kernels turn words into elements, and find their places in a pitched array.
+#pragma once
+
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+#include <type_traits>
+
+#include "core/fill.h"
+
+constexpr int ANY_KIND = -1;
+
+// Makes elements of one type. With a KIND, the distribution is known when it is compiled.
+template <trispawn_element ELEMENT, int KIND = ANY_KIND> struct Maker {
+    static constexpr bool NARROW =
+        ELEMENT == TRISPAWN_ELEMENT_FLOAT16 || ELEMENT == TRISPAWN_ELEMENT_BFLOAT16;
+    using Element = std::conditional_t<NARROW, uint16_t, uint32_t>;
+
+    static __device__ __forceinline__ float value(const ts_fill_job &job, uint32_t word) {
+        trispawn_sampler sampler = job.sampler;
+        if constexpr (NARROW && KIND == TRISPAWN_DISTRIBUTION_UNIFORM)
+            sampler.most = INFINITY; // the clamp below is tighter
+        auto kind = KIND == ANY_KIND ? sampler.kind : trispawn_distribution_kind(KIND);
+        float sample = trispawn_sample_as(kind, &sampler, word);
+        return NARROW ? trispawn_clamp(sample, job.least, job.most) : sample;
+    }
+
+    // Two 16-bit elements, the first in the low half.
+    static __device__ __forceinline__ uint32_t round(float first, float second) {
+        uint32_t bits;
+        if constexpr (ELEMENT == TRISPAWN_ELEMENT_FLOAT16) {
+            __half2_raw both = __floats2half2_rn(first, second);
+            memcpy(&bits, &both, sizeof bits);
+        } else {
+            __nv_bfloat162_raw both = __floats2bfloat162_rn(first, second);
+            memcpy(&bits, &both, sizeof bits);
+        }
+        return bits;
+    }
+
+    static __device__ __forceinline__ Element one(const ts_fill_job &job, uint32_t word) {
+        if constexpr (NARROW)
+            return round(value(job, word), 0);
+        else if constexpr (ELEMENT == TRISPAWN_ELEMENT_FLOAT32)
+            return __float_as_uint(value(job, word));
+        else
+            return ts_fill_integer(job.int_lo, job.int_range, word);
+    }
+
+    // Four elements, packed for one store.
+    static __device__ __forceinline__ auto four(const ts_fill_job &job, uint4 w) {
+        if constexpr (NARROW)
+            return uint2{round(value(job, w.x), value(job, w.y)),
+                         round(value(job, w.z), value(job, w.w))};
+        else
+            return uint4{one(job, w.x), one(job, w.y), one(job, w.z), one(job, w.w)};
+    }
+};
+
+// Calls launch(Maker{}) with the maker for the job's elements.
+template <int KIND, class Launch> void with_maker(const ts_fill_job &job, Launch launch) {
+    if (job.element == TRISPAWN_ELEMENT_FLOAT32)
+        launch(Maker<TRISPAWN_ELEMENT_FLOAT32, KIND>{});
+    else if (job.element == TRISPAWN_ELEMENT_FLOAT16)
+        launch(Maker<TRISPAWN_ELEMENT_FLOAT16, KIND>{});
+    else if (job.element == TRISPAWN_ELEMENT_BFLOAT16)
+        launch(Maker<TRISPAWN_ELEMENT_BFLOAT16, KIND>{});
+    else
+        launch(Maker<TRISPAWN_ELEMENT_INT32>{});
+}
+
+// Walks over every `stride`-th element of the array, with no division after the first.
+template <class Element> struct Cursor {
+    char *address;
+    uint64_t column, columns, column_step;
+    size_t step_bytes, padding;
+
+    __device__ Cursor(const ts_fill_job &job, uint64_t at, uint64_t stride) : columns(job.columns) {
+        uint64_t row = at / columns, row_step = stride / columns;
+        column = at - row * columns;
+        column_step = stride - row_step * columns;
+        address = job.data + row * job.row_pitch + column * sizeof(Element);
+        step_bytes = row_step * job.row_pitch + column_step * sizeof(Element);
+        padding = job.row_pitch - columns * sizeof(Element);
+    }
+
+    __device__ Cursor by_ones() const {
+        Cursor copy = *this;
+        copy.column_step = 1;
+        copy.step_bytes = sizeof(Element);
+        return copy;
+    }
+
+    __device__ void advance() {
+        address += step_bytes;
+        column += column_step;
+        if (column >= columns) {
+            column -= columns;
+            address += padding;
+        }
+    }
+
+    __device__ void put(Element element) {
+        *reinterpret_cast<Element *>(address) = element;
+        advance();
+    }
+};
