@@ -7,17 +7,20 @@
 
 // A warp may put up to BITS in one turn.
 template <unsigned WARPS, unsigned BITS> class BitStream {
+    // Puts touch up to two words past the one that they start in.
+    static constexpr unsigned WORDS = TS_CEIL_DIV(BITS, 32) + 2;
+
   public:
     struct Shared {
-        // Word 0 is for the bits that come before the warp's own. Puts touch two words past theirs.
-        uint32_t words[WARPS][1 + TS_CEIL_DIV(BITS, 32) + 2];
+        // Word 0 is for the bits that come before the warp's own.
+        uint32_t words[WARPS][1 + WORDS];
         // Each warp's count of bits and its last 32, for odd and even turns.
         uint2 ends[2][WARPS];
     };
 
     __device__ BitStream(Shared &memory, uint32_t *to)
         : shared(memory), own(memory.words[threadIdx.x / WARP] + 1), stream(to) {
-        for (unsigned i = lane(); i < TS_COUNT_OF(shared.words[0]) - 1; i += WARP)
+        for (unsigned i = lane(); i < WORDS; i += WARP)
             own[i] = 0;
         __syncwarp();
     }
@@ -39,10 +42,10 @@ template <unsigned WARPS, unsigned BITS> class BitStream {
     }
 
     // A whole warp puts one value, which every lane has.
-    __device__ void put_one(ts_bits bits) {
+    __device__ void put_one(ts_bits value) {
         if (lane() == 0)
-            deposit(bits, held);
-        held += ts_bit_count(bits);
+            deposit(value, held);
+        held += ts_bit_count(value);
     }
 
     // The whole block ends the turn. Each warp stores the words of the stream that end in its bits,

@@ -30,7 +30,7 @@ struct Shared {
     };
 };
 
-// A lane's part of a span in one row, a word a pixel. What lies outside the picture is 0.
+// A lane's part of a span in one row, a word a pixel. Past the row's end, its last pixel repeats.
 struct Pixels {
     uint32_t half[2];
     uint32_t before; // the pixel to the left of the span
@@ -60,20 +60,21 @@ template <int CHANNELS_, bool PLANAR> struct Reader {
         return word;
     }
 
-    __device__ Pixels load(const uint8_t *start, const Span &span, bool with_before) const {
-        const uint8_t *at = start + lane() * STEP;
-        return {{lane() < span.pixels ? pixel(at) : 0,
-                 lane() + WARP < span.pixels ? pixel(at + WARP * STEP) : 0},
-                with_before && span.x > 0 ? pixel(start - STEP) : 0};
+    // No load is conditional, so that all of a span's are in flight at once.
+    __device__ Pixels load(const uint8_t *start, const Span &span) const {
+        return {{pixel(start + min(lane(), span.pixels - 1) * STEP),
+                 pixel(start + min(lane() + WARP, span.pixels - 1) * STEP)},
+                pixel(span.x > 0 ? start - STEP : start)};
     }
 
-    // Only the filter needs the pixel above and to the left.
-    __device__ Span span(uint32_t row, uint32_t x, bool for_filter) const {
+    __device__ Span span(uint32_t row, uint32_t x) const {
         Span made = {row, x, min(plan.frame.width - x, uint32_t(TS_SPAN)), {}, {}};
         const uint8_t *start = top + row * plan.frame.row_pitch + x * STEP;
-        made.own = load(start, made, true);
-        if (band.top + row > 0)
-            made.above = load(start - plan.frame.row_pitch, made, for_filter);
+        bool first = band.top + row == 0;
+        made.own = load(start, made);
+        Pixels above = load(first ? start : start - plan.frame.row_pitch, made);
+        uint32_t keep = first ? 0 : UINT32_MAX;
+        made.above = {{above.half[0] & keep, above.half[1] & keep}, above.before & keep};
         return made;
     }
 };
@@ -151,7 +152,7 @@ template <class Reader> __device__ bool sample_band(const Reader &reader, Shared
     uint32_t spans = reader.band.rows * plan.row_spans, plain_bits = 0, filtered_bits = 0;
     for (unsigned i = threadIdx.x / WARP; i < min(spans, uint32_t(TS_SAMPLE_SPANS)); i += WARPS) {
         uint32_t index = ts_sampled_span(spans, i);
-        Span span = reader.span(index / plan.row_spans, index % plan.row_spans * TS_SPAN, true);
+        Span span = reader.span(index / plan.row_spans, index % plan.row_spans * TS_SPAN);
         tally_span<Reader::CHANNELS, false>(plan, span, shop.plain, plain_bits);
         tally_span<Reader::CHANNELS, true>(plan, span, shop.filtered, filtered_bits);
     }
@@ -200,17 +201,19 @@ __device__ void build_codes(const ts_runs_plan &plan, const ts_tally &tally, Sha
 struct Adler {
     uint32_t sum = 0;
     uint64_t weighted = 0;
+    uint32_t excess = 0; // in `weighted`, which counts every channel as if it were the first
 
     __device__ void add(uint32_t pixel, uint32_t to_end) {
-        uint32_t bytes = __vsadu4(pixel, 0), odd = pixel >> 8 & 0x00FF00FF;
-        uint32_t by_place = (odd * 0x00010003 >> 16) + (pixel >> 15 & 0x1FE);
+        uint32_t bytes = __vsadu4(pixel, 0);
         sum += bytes;
-        weighted += uint64_t(bytes) * to_end - by_place;
+        weighted += uint64_t(bytes) * to_end;
+        excess += __vsadu4(pixel >> 8, 0) + __vsadu4(__byte_perm(pixel, 0, 0x4332), 0);
     }
 
     __device__ uint32_t finish(uint32_t *partial) const {
         uint32_t low = block_sum(sum % TS_ADLER_MODULUS, partial) % TS_ADLER_MODULUS;
-        return block_sum(weighted % TS_ADLER_MODULUS, partial) % TS_ADLER_MODULUS << 16 | low;
+        return block_sum((weighted - excess) % TS_ADLER_MODULUS, partial) % TS_ADLER_MODULUS << 16 |
+               low;
     }
 };
 
@@ -229,7 +232,7 @@ __device__ void put_span(const Reader &reader, Span span, const ts_codes &codes,
 #pragma unroll
     for (unsigned half = 0; half < 2; half++) {
         uint32_t i = half * WARP + lane(), pixel = span.own.half[half];
-        adler.add(pixel, to_end - 1 - (span.x + i) * CHANNELS);
+        adler.add(i < span.pixels ? pixel : 0, to_end - 1 - (span.x + i) * CHANNELS);
         bits[half] = parse.starts >> i & 1 ? ts_token_bits(&codes, &parse, i, pixel, CHANNELS) : 0;
     }
     stream.put(bits[0], bits[1]);
@@ -244,7 +247,7 @@ __device__ void put_rows(const Reader &reader, const ts_codes &codes, Stream &st
         uint32_t first = turn + __shfl_sync(WHOLE_WARP, threadIdx.x / WARP, 0) * TURN_SPANS;
         uint32_t row = first / row_spans, x = first % row_spans * TS_SPAN;
         for (uint32_t index = first; index < min(first + TURN_SPANS, spans); index++) {
-            put_span<FILTER>(reader, reader.span(row, x, FILTER), codes, stream, adler);
+            put_span<FILTER>(reader, reader.span(row, x), codes, stream, adler);
             x += TS_SPAN;
             if (x >= reader.plan.frame.width) {
                 x = 0;
@@ -298,7 +301,7 @@ __global__ void __launch_bounds__(THREADS, 4)
 
     if (threadIdx.x == 0) {
         ts_put_be32(chunk, bytes);
-        memcpy(chunk + 4, "IDAT", 4);
+        words[1] = 'I' | 'D' << 8 | 'A' << 16 | 'T' << 24;
     }
     uint32_t crc = block_crc(words + 1, 4 + bytes, shared.crc, shared.partial);
     uint32_t sums = adler.finish(shared.partial);
@@ -312,7 +315,7 @@ __global__ void __launch_bounds__(THREADS, 4)
 // One block moves one band, in words that are aligned where they land.
 __global__ void __launch_bounds__(THREADS)
     gather_bands(const ts_runs_round round, size_t slot_bytes, uint8_t *files) {
-    __shared__ alignas(uint4) ts_coded_band band;
+    alignas(uint4) __shared__ ts_coded_band band;
     if (threadIdx.x == 0) // it comes over the bus, so in one load
         *reinterpret_cast<uint4 *>(&band) = *reinterpret_cast<uint4 *>(&round.bands[blockIdx.x]);
     __syncthreads();
