@@ -1,0 +1,145 @@
+/* The one table of options. A default is written in its stored spelling, and must say the same as
+ * the request's _INIT macro. */
+#include <string.h>
+
+#include "recipe/recipe.h"
+
+enum { SPAWN = TRISPAWN_STAGE_SPAWN, DRAW = TRISPAWN_STAGE_DRAW };
+
+#define BIT(name) (1U << TS_OPTION_##name)
+
+/* clang-format off */
+const ts_option ts_options[TS_OPTIONS] = {
+    [TS_OPTION_CSV] = {
+        {"csv", "FILE", "none", "the file that 'trispawn draw' drew, in place of a scene", 0},
+        ts_parse_csv, TS_UNIT_NONE, 0},
+    [TS_OPTION_SIZE] = {
+        {"size", "WxH", "640x480", "the scene's frame, in pixels", SPAWN | DRAW},
+        ts_parse_size, TS_UNIT_NONE, 0},
+    [TS_OPTION_COUNT] = {
+        {"count", "N", "100", "the number of particles", SPAWN},
+        ts_parse_integer, TS_UNIT_NONE, 0},
+    [TS_OPTION_FIRST] = {
+        {"first", "INDEX", "0", "the index of the first particle", SPAWN},
+        ts_parse_integer, TS_UNIT_NONE, 0},
+    [TS_OPTION_SEED] = {
+        {"seed", "N", "0", "the seed, of 64 bits", SPAWN},
+        ts_parse_integer, TS_UNIT_NONE, 0},
+    [TS_OPTION_SCENE] = {
+        {"scene", "K", "0", "which of the seed's independent scenes", SPAWN},
+        ts_parse_integer, TS_UNIT_NONE, 0},
+    [TS_OPTION_GENERATOR] = { /* in the order of trispawn_generator */
+        {"generator", "philox|xorwow", "philox", "the random number generator", SPAWN},
+        ts_parse_choice, TS_UNIT_NONE, 0},
+    [TS_OPTION_X] = {
+        {"x", "DIST", "frame", "the centre, in pixels from the left", SPAWN},
+        ts_parse_distribution, TS_UNIT_WIDTH, BIT(EMIT)},
+    [TS_OPTION_Y] = {
+        {"y", "DIST", "frame", "the centre, in pixels from the top", SPAWN},
+        ts_parse_distribution, TS_UNIT_HEIGHT, BIT(EMIT)},
+    [TS_OPTION_EMIT] = {
+        {"emit", "EMITTER", "none", "a shape that holds the centres, in place of x and y", SPAWN},
+        ts_parse_emitter, TS_UNIT_NONE, BIT(X) | BIT(Y)},
+    [TS_OPTION_RADIUS] = {
+        {"radius", "DIST", "10..60", "from centre to corner, in pixels", SPAWN},
+        ts_parse_distribution, TS_UNIT_SHORTER_SIDE, 0},
+    [TS_OPTION_ANGLE] = {
+        {"angle", "DIST", "0..360", "of the first corner, in degrees clockwise", SPAWN},
+        ts_parse_distribution, TS_UNIT_NONE, 0},
+    [TS_OPTION_VELOCITY] = {
+        {"velocity", "DIST", "-10..10", "the spin, in degrees a frame", SPAWN},
+        ts_parse_distribution, TS_UNIT_NONE, 0},
+    [TS_OPTION_OPACITY] = {
+        {"opacity", "DIST", "0.3..1.8", "clamped to 0..1 when drawn", SPAWN},
+        ts_parse_distribution, TS_UNIT_ONE, 0},
+    [TS_OPTION_RED] = {
+        {"red", "LO..HI", "0..255", "the red channel; both ends are included", SPAWN},
+        ts_parse_channel, TS_UNIT_NONE, BIT(COLOR)},
+    [TS_OPTION_GREEN] = {
+        {"green", "LO..HI", "0..255", "the green channel", SPAWN},
+        ts_parse_channel, TS_UNIT_NONE, BIT(COLOR)},
+    [TS_OPTION_BLUE] = {
+        {"blue", "LO..HI", "0..255", "the blue channel", SPAWN},
+        ts_parse_channel, TS_UNIT_NONE, BIT(COLOR)},
+    [TS_OPTION_COLOR] = {
+        {"color", "COLORING", "channels", "a palette, ramp or picture, in place of the channels",
+         SPAWN},
+        ts_parse_coloring, TS_UNIT_NONE, BIT(RED) | BIT(GREEN) | BIT(BLUE)},
+    [TS_OPTION_BACKGROUND] = {
+        {"background", "COLOR|FILE|transparent|classic", "#000000",
+         "what lies under the triangles", DRAW},
+        ts_parse_background, TS_UNIT_NONE, 0},
+    [TS_OPTION_RULE] = { /* in the order of trispawn_rule */
+        {"rule", "smooth|sharp|cimg|cimg-3.5", "smooth", "how a triangle covers pixels", DRAW},
+        ts_parse_choice, TS_UNIT_NONE, 0},
+    [TS_OPTION_OUTLINE] = {
+        {"outline", "COLOR|none", "none", "a line inside each triangle's edge", DRAW},
+        ts_parse_outline, TS_UNIT_NONE, 0},
+    [TS_OPTION_OUTLINE_WIDTH] = {
+        {"outline-width", "W", "1", "in pixels; alone, it gives a white outline", DRAW},
+        ts_parse_width, TS_UNIT_SHORTER_SIDE, 0},
+    [TS_OPTION_TIME] = {
+        {"time", "T", "0", "turns each particle by its velocity times T", DRAW},
+        ts_parse_number, TS_UNIT_NONE, 0},
+    [TS_OPTION_SCALE] = {
+        {"scale", "F", "1", "draws the same scene at F times its size", DRAW},
+        ts_parse_scale, TS_UNIT_ONE, 0},
+    [TS_OPTION_WRAP] = {
+        {"wrap", "yes|no", "no", "makes a picture that tiles without seams", DRAW},
+        ts_parse_switch, TS_UNIT_NONE, 0}};
+/* clang-format on */
+
+const trispawn_option *trispawn_option_at(size_t index) {
+    return index < TS_OPTIONS ? &ts_options[index].row : NULL;
+}
+
+void ts_normalize_name(const char *name, ts_text *normal) {
+    name += strspn(name, "-");
+    ts_put(normal, ts_scan_word(&name, "colour") ? "color" : "");
+    for (; *name; name++) {
+        char c = (char)(*name >= 'A' && *name <= 'Z' ? *name - 'A' + 'a' : *name);
+        ts_put_bytes(normal, c == '_' || c == ' ' ? "-" : &c, 1);
+    }
+}
+
+ts_option_id ts_find_option(const char *name) {
+    char normal[32];
+    ts_normalize_name(name, &(ts_text){normal, sizeof normal, 0});
+    ts_option_id id = 0;
+    while (id < TS_OPTIONS && strcmp(normal, ts_options[id].row.name) != 0)
+        id++;
+    return id;
+}
+
+trispawn_status ts_unknown_option(trispawn_context *context, const char *name) {
+    if (ts_find_choice(name + strspn(name, "-"), "o|output|device|threads|shard|encoder") >= 0)
+        return ts_invalid(context, "'%s' is not part of a recipe, which only describes a scene",
+                          name);
+    char names[512];
+    ts_text list = {names, sizeof names, 0};
+    for (ts_option_id id = 0; id < TS_OPTIONS; id++)
+        if (ts_options[id].row.stages) {
+            ts_put(&list, list.length ? ", " : "");
+            ts_put(&list, ts_options[id].row.name);
+        }
+    return ts_invalid(context, "there is no option '%.60s'; the options are %s", name, names);
+}
+
+trispawn_status ts_parse_value(trispawn_context *context, const ts_option *option, const char *text,
+                               ts_value *value, ts_text *canonical) {
+    enum { QUOTED_BYTES = 80 };
+    char complaint[512];
+    ts_parser parser = {.at = text,
+                        .syntax = option->row.syntax,
+                        .unit = option->unit,
+                        .value = value,
+                        .canonical = canonical ? *canonical : (ts_text){0},
+                        .complaint = {complaint, sizeof complaint, 0}};
+    memset(value, 0, sizeof *value);
+    if (!option->parse(&parser))
+        return ts_invalid(context, "%s is '%.*s%s', but %s", option->row.name, QUOTED_BYTES, text,
+                          strlen(text) > QUOTED_BYTES ? "..." : "", complaint);
+    if (canonical)
+        *canonical = parser.canonical;
+    return TRISPAWN_OK;
+}

@@ -1,0 +1,128 @@
+/* A recipe holds one immutable setting for each option that is not at its default. Settings are
+ * shared by counting, so a recipe is changed by working on a copy and keeping that on success. */
+#ifndef TS_RECIPE_RECIPE_H
+#define TS_RECIPE_RECIPE_H
+
+#include <stdatomic.h>
+
+#include "recipe/value.h"
+
+/* In the order of a written recipe. */
+typedef enum ts_option_id {
+    TS_OPTION_CSV,
+    TS_OPTION_SIZE,
+    TS_OPTION_COUNT,
+    TS_OPTION_FIRST,
+    TS_OPTION_SEED,
+    TS_OPTION_SCENE,
+    TS_OPTION_GENERATOR,
+    TS_OPTION_X,
+    TS_OPTION_Y,
+    TS_OPTION_EMIT,
+    TS_OPTION_RADIUS,
+    TS_OPTION_ANGLE,
+    TS_OPTION_VELOCITY,
+    TS_OPTION_OPACITY,
+    TS_OPTION_RED,
+    TS_OPTION_GREEN,
+    TS_OPTION_BLUE,
+    TS_OPTION_COLOR,
+    TS_OPTION_BACKGROUND,
+    TS_OPTION_RULE,
+    TS_OPTION_OUTLINE,
+    TS_OPTION_OUTLINE_WIDTH,
+    TS_OPTION_TIME,
+    TS_OPTION_SCALE,
+    TS_OPTION_WRAP,
+    TS_OPTIONS /* their number, and "no such option" */
+} ts_option_id;
+
+typedef struct ts_option {
+    trispawn_option row;
+    ts_parse_fn parse;
+    ts_unit unit;
+    uint32_t rivals; /* a bit for each option that it excludes */
+} ts_option;
+
+typedef struct ts_setting {
+    atomic_uint holders;
+    ts_value value;
+    trispawn_picture *picture;
+    const char *text;    /* the value in its stored spelling */
+    const char *lines;   /* its part of a written recipe */
+    const char *problem; /* why its file cannot be used, or NULL */
+    char strings[];
+} ts_setting;
+
+struct trispawn_recipe {
+    ts_setting *settings[TS_OPTIONS]; /* NULL for the default */
+    uint32_t direct; /* a bit for each option that was set since the last preset or file */
+};
+
+/* Where a value stood in a recipe file. */
+typedef struct ts_origin {
+    const char *path;  /* of the recipe, or "" */
+    const char *crc32; /* recorded for the file that the value names, or NULL */
+} ts_origin;
+
+/* A file that a value names. */
+typedef struct ts_file {
+    char path[4096];
+    char crc32[9];
+    trispawn_picture *picture;
+} ts_file;
+
+/* options.c */
+
+extern const ts_option ts_options[TS_OPTIONS];
+
+/* Forgives letter case, leading dashes, underscores or spaces for hyphens, and "colour". */
+void ts_normalize_name(const char *name, ts_text *normal);
+ts_option_id ts_find_option(const char *name);
+trispawn_status ts_unknown_option(trispawn_context *context, const char *name);
+
+/* `canonical` may be NULL. */
+trispawn_status ts_parse_value(trispawn_context *context, const ts_option *option, const char *text,
+                               ts_value *value, ts_text *canonical);
+
+/* settings.c */
+
+/* `origin` is NULL for a value that came from no file. */
+trispawn_status ts_recipe_set(trispawn_context *context, trispawn_recipe *recipe, ts_option_id id,
+                              const char *text, const ts_origin *origin);
+trispawn_recipe ts_recipe_share(const trispawn_recipe *recipe);
+void ts_recipe_release(trispawn_recipe *recipe);
+
+/* files.c */
+
+/* Finds the file `name`, hashes it, and decodes it if it `is_picture`. `origin` may be NULL. */
+trispawn_status ts_open_named_file(trispawn_context *context, const char *name, bool is_picture,
+                                   const ts_origin *origin, ts_file *file);
+
+/* The INI text in a file or in a PNG's chunk, which the caller frees. */
+trispawn_status ts_read_recipe_file(trispawn_context *context, const char *path, char **text,
+                                    size_t *bytes);
+
+/* ini.c */
+
+/* These two may leave `recipe` partly changed. `path` is "" for text that came from no file. */
+trispawn_status ts_read_ini(trispawn_context *context, trispawn_recipe *recipe, const char *text,
+                            size_t bytes, const char *path);
+trispawn_status ts_read_preset(trispawn_context *context, trispawn_recipe *recipe,
+                               const char *name);
+
+/* `crc32` is "" for a value that names no file. */
+void ts_put_ini_lines(ts_text *text, const char *name, const char *value, const char *crc32);
+void ts_write_ini(ts_text *text, const trispawn_recipe *recipe);
+
+/* resolve.c */
+
+typedef struct ts_requests {
+    trispawn_spawn_desc scene;
+    trispawn_draw_desc draw;
+} ts_requests;
+
+ts_requests ts_requests_of(const trispawn_recipe *recipe);
+trispawn_distribution ts_distribution_of(const ts_value *value, uint32_t width, uint32_t height);
+
+#endif

@@ -1,0 +1,218 @@
+#include "recipe/text.h"
+
+#include <locale.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/linkage.h"
+
+static const char DIGITS[] = "0123456789";
+
+static const char *after_blanks(const char *at) {
+    return at + strspn(at, " \t");
+}
+
+static int lower(char c) {
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+static bool is_letter(char c) {
+    return lower(c) >= 'a' && lower(c) <= 'z';
+}
+
+/* 16 if `c` is no digit. */
+static unsigned digit_value(char c) {
+    if (c >= '0' && c <= '9')
+        return (unsigned)(c - '0');
+    return lower(c) >= 'a' && lower(c) <= 'f' ? (unsigned)(lower(c) - 'a' + 10) : 16;
+}
+
+bool ts_scan_end(const char **at) {
+    return *after_blanks(*at) == '\0';
+}
+
+static bool scan_prefix(const char **at, const char *word, size_t length) {
+    const char *next = after_blanks(*at);
+    for (size_t i = 0; i < length; i++)
+        if (lower(next[i]) != word[i])
+            return false;
+    if (is_letter(word[length - 1]) && is_letter(next[length]))
+        return false;
+    *at = next + length;
+    return true;
+}
+
+bool ts_scan_word(const char **at, const char *word) {
+    return scan_prefix(at, word, strlen(word));
+}
+
+int ts_find_choice(const char *text, const char *choices) {
+    for (int choice = 0; *choices; choice++) {
+        size_t length = strcspn(choices, "|");
+        const char *at = text;
+        if (scan_prefix(&at, choices, length) && ts_scan_end(&at))
+            return choice;
+        choices += length + (choices[length] == '|');
+    }
+    return -1;
+}
+
+/* Appends digits to *value and returns their number: 0 for none, or on overflow. */
+static int scan_digits(const char **at, unsigned base, uint64_t *value) {
+    int count = 0;
+    for (; digit_value(**at) < base; count++) {
+        if (__builtin_mul_overflow(*value, base, value) ||
+            __builtin_add_overflow(*value, digit_value(**at), value))
+            return 0;
+        *at += (*at)[1] == '_' && digit_value((*at)[2]) < base ? 2 : 1;
+    }
+    return count;
+}
+
+/* Reads the ".5e6" of "2.5e6". A point without an exponent is refused: "1.000" may mean 1000. */
+static bool scan_power_of_ten(const char **at, uint64_t *value) {
+    int decimals = 0;
+    if (**at == '.' && digit_value((*at)[1]) < 10) {
+        ++*at;
+        decimals = scan_digits(at, 10, value);
+        if (decimals == 0)
+            return false;
+    }
+    if (lower(**at) != 'e')
+        return decimals == 0;
+    *at += (*at)[1] == '+' ? 2 : 1;
+    uint64_t exponent = 0;
+    if (!scan_digits(at, 10, &exponent) || exponent > 19 || (int)exponent < decimals)
+        return false;
+    for (int i = decimals; i < (int)exponent; i++)
+        if (__builtin_mul_overflow(*value, 10, value))
+            return false;
+    return true;
+}
+
+bool ts_scan_integer(const char **at, bool hex, uint64_t *value) {
+    const char *next = after_blanks(*at);
+    next += *next == '+';
+    hex = hex && next[0] == '0' && lower(next[1]) == 'x';
+    next += hex ? 2 : 0;
+    uint64_t number = 0;
+    if (!scan_digits(&next, hex ? 16 : 10, &number) || (!hex && !scan_power_of_ten(&next, &number)))
+        return false;
+    *value = number;
+    *at = next;
+    return true;
+}
+
+/* The "C" locale is a constant of the C library, so asking for it cannot fail. */
+static locale_t enter_c_locale(void) {
+    return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+}
+
+static void leave_c_locale(locale_t previous) {
+    freelocale(uselocale(previous));
+}
+
+bool ts_scan_float(const char **at, float *value) {
+    const char *start = after_blanks(*at);
+    size_t length = strspn(start, "0123456789+-.eE");
+    const char *dots = memmem(start, length, "..", 2);
+    char number[64];
+    if (dots)
+        length = (size_t)(dots - start);
+    if (length == 0 || length >= sizeof number)
+        return false;
+    memcpy(number, start, length);
+    number[length] = '\0';
+    char *end;
+    locale_t previous = enter_c_locale();
+    *value = strtof(number, &end);
+    leave_c_locale(previous);
+    /* "1...5" could be 1. to 5 or 1 to .5 */
+    if (*end || !isfinite(*value) || (dots && dots[2] == '.'))
+        return false;
+    *at = start + length;
+    return true;
+}
+
+bool ts_scan_color(const char **at, uint32_t *color) {
+    static const struct {
+        const char *name;
+        uint32_t color;
+    } NAMES[] = {
+        {"black", 0x000000},   {"silver", 0xC0C0C0}, {"gray", 0x808080}, {"grey", 0x808080},
+        {"white", 0xFFFFFF},   {"maroon", 0x800000}, {"red", 0xFF0000},  {"purple", 0x800080},
+        {"fuchsia", 0xFF00FF}, {"green", 0x008000},  {"lime", 0x00FF00}, {"olive", 0x808000},
+        {"yellow", 0xFFFF00},  {"navy", 0x000080},   {"blue", 0x0000FF}, {"teal", 0x008080},
+        {"aqua", 0x00FFFF},    {"orange", 0xFFA500}, {"cyan", 0x00FFFF}, {"magenta", 0xFF00FF}};
+    for (size_t i = 0; i < TS_COUNT_OF(NAMES); i++)
+        if (ts_scan_word(at, NAMES[i].name)) {
+            *color = NAMES[i].color;
+            return true;
+        }
+    const char *next = after_blanks(*at);
+    bool marked = *next == '#';
+    next += marked;
+    uint64_t value = 0;
+    int digits = scan_digits(&next, 16, &value);
+    if (marked && digits == 3)
+        value = ((value & 0xF00) << 8 | (value & 0xF0) << 4 | (value & 0xF)) * 0x11;
+    else if (digits != 6)
+        return false;
+    *color = (uint32_t)value;
+    *at = next;
+    return true;
+}
+
+void ts_put_bytes(ts_text *text, const char *bytes, size_t count) {
+    if (text->length < text->capacity) {
+        size_t fitting = TS_MIN(count, text->capacity - 1 - text->length);
+        memcpy(text->data + text->length, bytes, fitting);
+        text->data[text->length + fitting] = '\0';
+    }
+    text->length += count;
+}
+
+void ts_put(ts_text *text, const char *string) {
+    ts_put_bytes(text, string, strlen(string));
+}
+
+void ts_put_integer(ts_text *text, uint64_t value) {
+    char digits[20];
+    size_t start = sizeof digits;
+    do
+        digits[--start] = DIGITS[value % 10];
+    while (value /= 10);
+    ts_put_bytes(text, digits + start, sizeof digits - start);
+}
+
+void ts_put_hex(ts_text *text, uint32_t value, int digits) {
+    char hex[9];
+    (void)snprintf(hex, sizeof hex, "%0*x", digits, value);
+    ts_put(text, hex);
+}
+
+void ts_put_color(ts_text *text, uint32_t color) {
+    ts_put(text, "#");
+    ts_put_hex(text, color, 6);
+}
+
+void ts_put_choice(ts_text *text, const char *choices, int choice) {
+    for (; choice > 0; choice--)
+        choices = strchr(choices, '|') + 1;
+    ts_put_bytes(text, choices, strcspn(choices, "|"));
+}
+
+void ts_put_float(ts_text *text, float value) {
+    char number[32];
+    locale_t previous = enter_c_locale();
+    /* %g drops trailing zeros, so six digits also give every shorter form. */
+    for (int digits = 6; digits <= 9; digits++) {
+        (void)snprintf(number, sizeof number, "%.*g", digits, (double)value);
+        if (strtof(number, NULL) == value)
+            break;
+    }
+    leave_c_locale(previous);
+    ts_put(text, number);
+}

@@ -1,0 +1,44 @@
+/* Scanning and writing the words and numbers of an option, alike in every locale. */
+#ifndef TS_RECIPE_TEXT_H
+#define TS_RECIPE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Each scanner skips blanks first, and moves *at only if it succeeds. */
+
+bool ts_scan_end(const char **at);
+
+/* `word` is in lower case and matches either. If it ends in a letter, no letter may follow. */
+bool ts_scan_word(const char **at, const char *word);
+
+/* The place in `choices`, such as "a|b|c", of the one that is all of `text`, or -1. */
+int ts_find_choice(const char *text, const char *choices);
+
+/* Digits with optional underscores and power of ten, or hexadecimal after 0x if `hex` allows. */
+bool ts_scan_integer(const char **at, bool hex, uint64_t *value);
+
+/* A finite decimal number. It stops before "..". */
+bool ts_scan_float(const char **at, float *value);
+
+/* #rrggbb, #rgb, rrggbb or one of CSS's basic names. */
+bool ts_scan_color(const char **at, uint32_t *color);
+
+/* Grows as snprintf does: `length` counts what did not fit too. */
+typedef struct ts_text {
+    char *data;
+    size_t capacity, length;
+} ts_text;
+
+void ts_put_bytes(ts_text *text, const char *bytes, size_t count);
+void ts_put(ts_text *text, const char *string);
+void ts_put_integer(ts_text *text, uint64_t value);
+void ts_put_hex(ts_text *text, uint32_t value, int digits);
+void ts_put_color(ts_text *text, uint32_t color);
+void ts_put_choice(ts_text *text, const char *choices, int choice);
+
+/* The fewest digits that read back as `value`. */
+void ts_put_float(ts_text *text, float value);
+
+#endif
