@@ -1,4 +1,5 @@
 #include "core/backend.h"
+#include "core/pass.h"
 
 const ts_backend ts_cuda_backend = {
     .memory = TRISPAWN_MEMORY_DEVICE,
@@ -9,6 +10,9 @@ const ts_backend ts_cuda_backend = {
     .fill = ts_cuda_fill,
 
     /* draw */
+    .draw = ts_cuda_draw,
+    .corners = ts_cuda_corners,
+    .measure = ts_cuda_measure,
 
     /* encode */
     .code_bands = ts_cuda_code_bands,

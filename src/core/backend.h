@@ -10,6 +10,9 @@
 
 TS_BEGIN_C
 
+struct ts_pass;
+struct ts_source;
+
 typedef struct ts_backend {
     trispawn_memory memory;
 
@@ -19,6 +22,12 @@ typedef struct ts_backend {
     trispawn_status (*fill)(trispawn_context *context, const ts_fill_job *job);
 
     /* draw */
+    /* Sets *finished if no pixel is left open. It waits for the GPU unless the pass is the last. */
+    trispawn_status (*draw)(trispawn_context *context, const struct ts_pass *pass, bool *finished);
+    trispawn_status (*corners)(trispawn_context *context, const struct ts_source *source,
+                               uint64_t count, float *corners);
+    /* Raises *frames to the most that one of the pass's triangles spans. It waits for the GPU. */
+    trispawn_status (*measure)(trispawn_context *context, const struct ts_pass *pass, float *frames);
 
     /* encode */
     ts_code_bands_fn *code_bands;

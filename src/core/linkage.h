@@ -16,6 +16,15 @@
 #define TS_INLINE static inline __attribute__((always_inline))
 #endif
 
+/* For loops of a few steps over small arrays, which should stay in registers. */
+#ifdef __CUDA_ARCH__
+#define TS_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define TS_UNROLL
+#else
+#define TS_UNROLL _Pragma("GCC unroll 8")
+#endif
+
 #define TS_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define TS_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define TS_CEIL_DIV(a, b) (((a) + (b)-1) / (b))

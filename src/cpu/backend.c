@@ -1,4 +1,5 @@
 #include "core/backend.h"
+#include "core/pass.h"
 
 const ts_backend ts_cpu_backend = {
     .memory = TRISPAWN_MEMORY_HOST,
@@ -9,6 +10,9 @@ const ts_backend ts_cpu_backend = {
     .fill = ts_cpu_fill,
 
     /* draw */
+    .draw = ts_cpu_draw,
+    .corners = ts_cpu_corners,
+    .measure = ts_cpu_measure,
 
     /* encode */
     .code_bands = ts_cpu_code_bands,

@@ -1,0 +1,109 @@
+/* A pass is what a back end draws in one go: one chunk of triangles, into one band of rows. */
+#ifndef TS_CORE_PASS_H
+#define TS_CORE_PASS_H
+
+#include "core/frame.h"
+#include "math/shape.h"
+
+enum { TS_BAND_ALIGNMENT = 64, TS_SAVED_PIXEL_BYTES = 16 };
+
+/* In place of the index at which a tile was finished. */
+#define TS_UNFINISHED UINT64_MAX
+
+typedef enum ts_pass_kind {
+    /* Front to back. A tile is written once it is finished, and is saved for the next pass if not. */
+    TS_PASS_BLEND,
+    /* The same with the cimg rules' opaque triangles. It writes no pixel, but notes for each tile
+     * the index below which everything is hidden. */
+    TS_PASS_PROBE,
+    /* The cimg rules, back to front. It writes every pixel. */
+    TS_PASS_CIMG
+} ts_pass_kind;
+
+typedef struct ts_pass {
+    ts_pass_kind kind;
+    ts_source source; /* `count` triangles for each picture, one picture after another */
+    uint64_t first;   /* the index of the chunk's lowest triangle */
+    uint32_t count;
+    ts_style style;
+    trispawn_frame frame; /* several pictures only if one chunk holds all of each */
+    trispawn_frame under; /* the background, which may be the frame; no pixels for a colour */
+    uint32_t under_color; /* packed */
+    bool translucent;     /* the background's alpha takes part in blending */
+    uint32_t top, bottom; /* the band; `top` is a multiple of TS_BAND_ALIGNMENT */
+    bool resumes;         /* earlier passes left their tiles, to be carried on or started from */
+    bool last;            /* no later pass of this kind follows */
+    double progress[2];   /* the share of the call that is done before and after */
+} ts_pass;
+
+/* Shapes take slots in the order in which they are painted. */
+TS_INLINE uint32_t ts_slot_count(const ts_pass *pass) {
+    return pass->count * ts_shapes_per_triangle(&pass->style);
+}
+
+/* For a probe: the index of the triangle in a slot. */
+TS_INLINE uint64_t ts_index_in_slot(const ts_pass *pass, uint32_t slot) {
+    return pass->first + (pass->count - 1 - slot);
+}
+
+/* For a cimg pass: the first slot that matters to a tile which was finished at `index`. */
+TS_INLINE uint32_t ts_first_visible_slot(const ts_pass *pass, uint64_t index) {
+    if (index == TS_UNFINISHED || index < pass->first)
+        return 0;
+    return (uint32_t)TS_MIN(index - pass->first, pass->count);
+}
+
+TS_INLINE ts_box ts_band_of(const ts_pass *pass) {
+    ts_box band = {0, (int32_t)pass->top, (int32_t)pass->frame.width, (int32_t)pass->bottom};
+    return band;
+}
+
+/* Makes the shape for a slot, and returns its box in the band, which is empty if there is nothing
+ * to paint. A bad triangle sets `fault`. */
+TS_INLINE ts_box ts_fill_slot(const ts_pass *pass, uint32_t picture, uint32_t slot, ts_shape *shape,
+                              uint64_t *fault) {
+    uint32_t parts = ts_shapes_per_triangle(&pass->style);
+    uint32_t place = parts == 1 ? slot : slot / parts, part = slot - place * parts;
+    uint32_t i = pass->kind == TS_PASS_CIMG ? place : pass->count - 1 - place;
+    ts_fault_kind kind = TS_FAULT_NONE;
+    if (ts_make_shape(&pass->source, &pass->style, (size_t)picture * pass->count + i,
+                      pass->first + i, part, shape, &kind))
+        return ts_shape_box(shape, ts_samples_centres(pass->style.rule), ts_band_of(pass));
+    if (kind != TS_FAULT_NONE)
+        *fault = ts_fault(kind, pass->first + i);
+    ts_box none = {0, 0, 0, 0};
+    return none;
+}
+
+/* Packed, with alpha 255 where there are three channels. */
+TS_INLINE int32_t ts_read_pixel(const trispawn_frame *frame, size_t picture, size_t x, size_t y) {
+    const uint8_t *pixel = ts_pixel_at(frame, picture, x, y);
+    size_t step = frame->plane_pitch;
+    uint32_t alpha = frame->channels == 4 ? pixel[3 * step] : 255;
+    return (int32_t)(pixel[0] | pixel[step] << 8 | pixel[2 * step] << 16 | alpha << 24);
+}
+
+TS_INLINE void ts_write_pixel(const trispawn_frame *frame, size_t picture, size_t x, size_t y,
+                              int32_t packed) {
+    uint8_t *pixel = ts_pixel_at(frame, picture, x, y);
+    size_t step = frame->plane_pitch;
+    pixel[0] = (uint8_t)packed;
+    pixel[step] = (uint8_t)(packed >> 8);
+    pixel[2 * step] = (uint8_t)(packed >> 16);
+    if (frame->channels == 4)
+        pixel[3 * step] = (uint8_t)(packed >> 24);
+}
+
+TS_BEGIN_C
+
+/* The entries of core/backend.h's table. */
+trispawn_status ts_cpu_draw(trispawn_context *context, const ts_pass *pass, bool *finished);
+trispawn_status ts_cuda_draw(trispawn_context *context, const ts_pass *pass, bool *finished);
+trispawn_status ts_cpu_corners(trispawn_context *context, const ts_source *source, uint64_t count, float *corners);
+trispawn_status ts_cuda_corners(trispawn_context *context, const ts_source *source, uint64_t count, float *corners);
+trispawn_status ts_cpu_measure(trispawn_context *context, const ts_pass *pass, float *frames);
+trispawn_status ts_cuda_measure(trispawn_context *context, const ts_pass *pass, float *frames);
+
+TS_END_C
+
+#endif
