@@ -35,13 +35,17 @@ static __device__ __forceinline__ uint4 load_bits(const uint4 *line, uint32_t at
 }
 
 // Lists the block's next shapes, in order, and returns their number: 0 once there are no more.
-static __device__ __forceinline__ uint32_t list_shapes(const GpuPass &work, BinCursor &cursor, BinList &list) {
+static __device__ __forceinline__ uint32_t list_shapes(const GpuPass &work, BinCursor &cursor,
+                                                       BinList &list) {
     uint32_t end = work.words / 4, count = 0, lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
-    auto lines = reinterpret_cast<const uint4 *>(work.bitmaps) + (size_t)blockIdx.z * (work.columns + work.rows) * end;
-    const uint4 *column = lines + blockIdx.x * end, *row = lines + (work.columns + blockIdx.y) * end;
+    auto lines = reinterpret_cast<const uint4 *>(work.bitmaps) +
+                 (size_t)blockIdx.z * (work.columns + work.rows) * end;
+    const uint4 *column = lines + blockIdx.x * end,
+                *row = lines + (work.columns + blockIdx.y) * end;
     uint32_t at = cursor.round_start + threadIdx.x;
     uint4 a = load_bits(column, at, end), b = load_bits(row, at, end);
-    for (unsigned turn = 0; cursor.round_start < end && count < LIST_SIZE / 2 + LIST_SIZE / 4; turn ^= 1) {
+    for (unsigned turn = 0; cursor.round_start < end && count < LIST_SIZE / 2 + LIST_SIZE / 4;
+         turn ^= 1) {
         uint32_t bits[4] = {a.x & b.x, a.y & b.y, a.z & b.z, a.w & b.w};
         a = load_bits(column, at + PAINT_THREADS, end);
         b = load_bits(row, at + PAINT_THREADS, end);
@@ -78,14 +82,16 @@ static __device__ __forceinline__ uint32_t list_shapes(const GpuPass &work, BinC
 }
 
 static __device__ __forceinline__ ts_shape load_shape(const GpuPass &work, uint32_t slot) {
-    auto halves = reinterpret_cast<const int4 *>(work.shapes + (size_t)blockIdx.z * work.words * WARP + slot);
+    auto halves =
+        reinterpret_cast<const int4 *>(work.shapes + (size_t)blockIdx.z * work.words * WARP + slot);
     int4 a = __ldg(halves), b = __ldg(halves + 1);
     return {{a.x, a.y, a.z}, {a.w, b.x, b.y}, (uint32_t)b.z, __int_as_float(b.w)};
 }
 
 // A bit for each block of a grid at (x, y) that is on the shape's side of all three edges.
 template <int COLUMNS, int ROWS, int WIDTH, int HEIGHT>
-static __device__ __forceinline__ uint32_t blocks_met(const ts_shape &shape, bool centres, int x, int y) {
+static __device__ __forceinline__ uint32_t blocks_met(const ts_shape &shape, bool centres, int x,
+                                                      int y) {
     ts_block_test tests[3];
 #pragma unroll
     for (int k = 0; k < 3; k++)
@@ -106,10 +112,12 @@ static __device__ __forceinline__ uint32_t blocks_met(const ts_shape &shape, boo
 }
 
 // The bin's first pixel is (x, y).
-static __device__ __forceinline__ uint32_t tiles_met(const ts_shape &shape, bool centres, int x, int y) {
+static __device__ __forceinline__ uint32_t tiles_met(const ts_shape &shape, bool centres, int x,
+                                                     int y) {
     ts_box box = ts_shape_box(&shape, centres, {x, y, x + BIN_SIDE, y + BIN_SIDE});
     uint32_t columns = bit_range((box.x0 - x) / TILE_SIDE, TS_CEIL_DIV(box.x1 - x, TILE_SIDE));
-    uint32_t rows = bit_range((box.y0 - y) / TILE_SIDE * TILES_ACROSS, TS_CEIL_DIV(box.y1 - y, TILE_SIDE) * TILES_ACROSS);
+    uint32_t rows = bit_range((box.y0 - y) / TILE_SIDE * TILES_ACROSS,
+                              TS_CEIL_DIV(box.y1 - y, TILE_SIDE) * TILES_ACROSS);
     uint32_t tiles = columns * 0x1111 & rows;
     if (box.x1 - box.x0 > TILE_SIDE / 2 || box.y1 - box.y0 > TILE_SIDE / 2)
         tiles &= blocks_met<TILES_ACROSS, TILES_ACROSS, TILE_SIDE, TILE_SIDE>(shape, centres, x, y);
@@ -118,7 +126,8 @@ static __device__ __forceinline__ uint32_t tiles_met(const ts_shape &shape, bool
 
 // The lanes of the tile at (x, y) that the shape may touch. open[row] has the lanes whose pixel in
 // that row of their run is open.
-static __device__ __forceinline__ uint32_t lanes_met(const ts_shape &shape, bool centres, int x, int y, const uint32_t (&open)[RUN]) {
+static __device__ __forceinline__ uint32_t lanes_met(const ts_shape &shape, bool centres, int x,
+                                                     int y, const uint32_t (&open)[RUN]) {
     ts_box box = ts_shape_box(&shape, centres, {x, y, x + TILE_SIDE, y + TILE_SIDE});
     uint32_t rows = bit_range(box.y0 - y, box.y1 - y), lanes = 0;
     rows = (rows & 0xFF) | (rows >> RUN) << TILE_SIDE;

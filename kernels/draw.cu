@@ -10,14 +10,19 @@ trispawn_status ts_cuda_draw(trispawn_context *context, const ts_pass *pass, boo
     work.fault = context->cuda.fault;
     size_t words = (size_t)pass->frame.count * work.words;
     size_t bins = (size_t)pass->frame.count * work.columns * work.rows;
-    TS_TRY(ts_reserve(context, TS_SLOT_DRAW_SHAPES, TS_SPACE_DEVICE, words * WARP * sizeof(ts_shape), &work.shapes));
-    TS_TRY(ts_reserve(context, TS_SLOT_DRAW_BINS, TS_SPACE_DEVICE, words * (work.columns + work.rows) * sizeof(uint32_t), &work.bitmaps));
+    TS_TRY(ts_reserve(context, TS_SLOT_DRAW_SHAPES, TS_SPACE_DEVICE,
+                      words * WARP * sizeof(ts_shape), &work.shapes));
+    TS_TRY(ts_reserve(context, TS_SLOT_DRAW_BINS, TS_SPACE_DEVICE,
+                      words * (work.columns + work.rows) * sizeof(uint32_t), &work.bitmaps));
     if (pass->resumes || !pass->last || pass->kind == TS_PASS_PROBE)
-        TS_TRY(ts_reserve(context, TS_SLOT_DRAW_TILES, TS_SPACE_DEVICE, bins * TILES * sizeof(uint64_t), &work.finished_at));
+        TS_TRY(ts_reserve(context, TS_SLOT_DRAW_TILES, TS_SPACE_DEVICE,
+                          bins * TILES * sizeof(uint64_t), &work.finished_at));
     if (pass->kind != TS_PASS_CIMG && (pass->resumes || !pass->last))
-        TS_TRY(ts_reserve(context, TS_SLOT_DRAW_PIXELS, TS_SPACE_DEVICE, bins * BIN_SIDE * BIN_SIDE * sizeof(float4), &work.saved));
+        TS_TRY(ts_reserve(context, TS_SLOT_DRAW_PIXELS, TS_SPACE_DEVICE,
+                          bins * BIN_SIDE * BIN_SIDE * sizeof(float4), &work.saved));
     if (!pass->last) {
-        TS_TRY(ts_reserve(context, TS_SLOT_DRAW_TILES, TS_SPACE_PINNED, sizeof(uint32_t), &work.unfinished));
+        TS_TRY(ts_reserve(context, TS_SLOT_DRAW_TILES, TS_SPACE_PINNED, sizeof(uint32_t),
+                          &work.unfinished));
         *work.unfinished = 0;
     }
     TS_TRY(ts_launch_setup(context, work));

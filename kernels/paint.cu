@@ -47,11 +47,15 @@ template <class Rule> static __device__ __forceinline__ bool is_open(const Run &
 
 // Paints up to 32 shapes: one for each lane that is `busy`.
 template <class Rule>
-static __device__ __forceinline__ void paint_batch(const GpuPass &work, Records<Rule> &records, Run &run, Place place, bool busy, uint32_t slot) {
+static __device__ __forceinline__ void paint_batch(const GpuPass &work, Records<Rule> &records,
+                                                   Run &run, Place place, bool busy,
+                                                   uint32_t slot) {
     uint32_t open[RUN], lanes = 0;
 #pragma unroll
     for (int row = 0; row < RUN; row++)
-        open[row] = Rule::KIND == TS_PASS_CIMG ? ~0u : __ballot_sync(WHOLE_WARP, run[row].through >= TS_OPEN);
+        open[row] = Rule::KIND == TS_PASS_CIMG
+                        ? ~0u
+                        : __ballot_sync(WHOLE_WARP, run[row].through >= TS_OPEN);
     if (busy) {
         ts_shape shape = load_shape(work, slot);
         lanes = lanes_met(shape, Rule::CENTRES, place.x, place.y, open);
@@ -73,7 +77,9 @@ static __device__ __forceinline__ void paint_batch(const GpuPass &work, Records<
 // Paints the listed shapes that meet the warp's tile, from slot `slot` on. If that finishes the
 // tile, it returns false and leaves in `slot` one past which nothing shows.
 template <class Rule>
-static __device__ __forceinline__ bool paint_list(const GpuPass &work, const BinList &list, uint32_t count, TileRoom<Rule> &room, Run &run, Place place, uint32_t &slot) {
+static __device__ __forceinline__ bool paint_list(const GpuPass &work, const BinList &list,
+                                                  uint32_t count, TileRoom<Rule> &room, Run &run,
+                                                  Place place, uint32_t &slot) {
     unsigned lane = threadIdx.x % WARP, tile = threadIdx.x / WARP;
     for (uint32_t read = 0, head = 0, tail = 0; read < count || head < tail;) {
         for (; read < count && tail - head < WARP; read += WARP) {
@@ -102,11 +108,14 @@ static __device__ __forceinline__ bool paint_list(const GpuPass &work, const Bin
 }
 
 // Where a cimg pass starts to read: at the first slot that any of the bin's tiles needs.
-static __device__ uint32_t first_visible_slot(const GpuPass &work, size_t first_tile, int x, int y) {
+static __device__ uint32_t first_visible_slot(const GpuPass &work, size_t first_tile, int x,
+                                              int y) {
     uint32_t first = work.pass.count;
     for (unsigned tile = 0; tile < TILES; tile++)
-        if (x + tile % TILES_ACROSS * TILE_SIDE < work.pass.frame.width && y + tile / TILES_ACROSS * TILE_SIDE < work.pass.bottom)
-            first = min(first, ts_first_visible_slot(&work.pass, work.finished_at[first_tile + tile]));
+        if (x + tile % TILES_ACROSS * TILE_SIDE < work.pass.frame.width &&
+            y + tile / TILES_ACROSS * TILE_SIDE < work.pass.bottom)
+            first =
+                min(first, ts_first_visible_slot(&work.pass, work.finished_at[first_tile + tile]));
     return first;
 }
 
@@ -115,14 +124,17 @@ static __device__ uint32_t first_visible_slot(const GpuPass &work, size_t first_
 #endif
 
 template <class Rule>
-static __global__ void __launch_bounds__(PAINT_THREADS, PAINT_BLOCKS) paint(const __grid_constant__ GpuPass work) {
+static __global__ void __launch_bounds__(PAINT_THREADS, PAINT_BLOCKS)
+    paint(const __grid_constant__ GpuPass work) {
     __shared__ BinList list;
     __shared__ TileRoom<Rule> rooms[TILES];
     const ts_pass &pass = work.pass;
     int lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
     int x = blockIdx.x * BIN_SIDE, y = pass.top + blockIdx.y * BIN_SIDE;
-    Place place = {x + warp % TILES_ACROSS * TILE_SIDE, y + warp / TILES_ACROSS * TILE_SIDE, lane % TILE_SIDE, lane / TILE_SIDE * RUN};
-    size_t tile = (((size_t)blockIdx.z * work.rows + blockIdx.y) * work.columns + blockIdx.x) * TILES + warp;
+    Place place = {x + warp % TILES_ACROSS * TILE_SIDE, y + warp / TILES_ACROSS * TILE_SIDE,
+                   lane % TILE_SIDE, lane / TILE_SIDE * RUN};
+    size_t tile =
+        (((size_t)blockIdx.z * work.rows + blockIdx.y) * work.columns + blockIdx.x) * TILES + warp;
 
     bool needed = place.x < (int)pass.frame.width && place.y < (int)pass.bottom;
     BinCursor cursor = {0, 0};
@@ -140,7 +152,8 @@ static __global__ void __launch_bounds__(PAINT_THREADS, PAINT_BLOCKS) paint(cons
     while (cursor.round_start < work.words / 4 && __syncthreads_or(open)) {
         uint32_t count = list_shapes(work, cursor, list);
         if (threadIdx.x < count)
-            list.tiles[threadIdx.x] = tiles_met(load_shape(work, list.slots[threadIdx.x]), Rule::CENTRES, x, y);
+            list.tiles[threadIdx.x] =
+                tiles_met(load_shape(work, list.slots[threadIdx.x]), Rule::CENTRES, x, y);
         __syncthreads();
         if (open)
             open = paint_list(work, list, count, rooms[warp], run, place, slot);
@@ -161,10 +174,11 @@ static __global__ void __launch_bounds__(PAINT_THREADS, PAINT_BLOCKS) paint(cons
 }
 
 trispawn_status ts_launch_paint(trispawn_context *context, const GpuPass &work) {
-    auto kernel = work.pass.kind == TS_PASS_CIMG                 ? paint<Cimg<TS_PASS_CIMG>>
-                  : work.pass.kind == TS_PASS_PROBE              ? paint<Cimg<TS_PASS_PROBE>>
+    auto kernel = work.pass.kind == TS_PASS_CIMG             ? paint<Cimg<TS_PASS_CIMG>>
+                  : work.pass.kind == TS_PASS_PROBE          ? paint<Cimg<TS_PASS_PROBE>>
                   : ts_samples_centres(work.pass.style.rule) ? paint<Sharp>
-                                                                 : paint<Smooth>;
-    kernel<<<dim3(work.columns, work.rows, work.pass.frame.count), PAINT_THREADS, 0, ts_stream(context)>>>(work);
+                                                             : paint<Smooth>;
+    kernel<<<dim3(work.columns, work.rows, work.pass.frame.count), PAINT_THREADS, 0,
+             ts_stream(context)>>>(work);
     return ts_check_launch(context, "painting triangles");
 }

@@ -23,7 +23,8 @@ struct Sharp {
     uint32_t long_slot; // the shape's, if a long edge crosses the tile
     uint32_t padding;
 
-    static __device__ Sharp prepare(const GpuPass &, const ts_shape &shape, uint32_t slot, Place place) {
+    static __device__ Sharp prepare(const GpuPass &, const ts_shape &shape, uint32_t slot,
+                                    Place place) {
         Sharp record = {};
         record.ink = ts_ink_of(&shape);
         record.long_slot = SHORT;
@@ -59,7 +60,8 @@ struct Sharp {
         }
 #pragma unroll
         for (int row = 0; row < RUN; row++) {
-            int32_t signs = (edges[0] + steps[0] * row) | (edges[1] + steps[1] * row) | (edges[2] + steps[2] * row);
+            int32_t signs = (edges[0] + steps[0] * row) | (edges[1] + steps[1] * row) |
+                            (edges[2] + steps[2] * row);
             if (signs >= 0 && run[row].through >= TS_OPEN)
                 ts_blend_under(&run[row], &ink, run[row].through * ink.opacity);
         }
@@ -73,12 +75,14 @@ struct Smooth {
     ts_slope slopes[3];
     ts_ink ink;
 
-    static __device__ Smooth prepare(const GpuPass &, const ts_shape &shape, uint32_t, Place place) {
+    static __device__ Smooth prepare(const GpuPass &, const ts_shape &shape, uint32_t,
+                                     Place place) {
         Smooth record;
         record.ink = ts_ink_of(&shape);
 #pragma unroll
         for (int k = 0; k < 3; k++)
-            record.slopes[k] = ts_slope_of(&shape, k, place.x & -TS_CELL_WIDTH, place.y & -TS_CELL_HEIGHT);
+            record.slopes[k] =
+                ts_slope_of(&shape, k, place.x & -TS_CELL_WIDTH, place.y & -TS_CELL_HEIGHT);
         return record;
     }
 
@@ -110,7 +114,8 @@ template <ts_pass_kind PASS> struct Cimg {
     ts_ink ink;
     uint32_t padding[3];
 
-    static __device__ Cimg prepare(const GpuPass &work, const ts_shape &shape, uint32_t, Place place) {
+    static __device__ Cimg prepare(const GpuPass &work, const ts_shape &shape, uint32_t,
+                                   Place place) {
         Cimg record = {};
         record.ink = ts_ink_of(&shape);
         ts_cimg_shape sorted = ts_cimg_shape_of(&shape, work.pass.style.rule);
@@ -120,7 +125,8 @@ template <ts_pass_kind PASS> struct Cimg {
             if (y < sorted.y[0] || y > sorted.y[2])
                 continue;
             ts_cimg_span(&sorted, y, &left, &right);
-            record.rows[row % RUN] |= bit_range(left - place.x, min(right - place.x, TILE_SIDE)) << row / RUN * TILE_SIDE;
+            record.rows[row % RUN] |= bit_range(left - place.x, min(right - place.x, TILE_SIDE))
+                                      << row / RUN * TILE_SIDE;
         }
         return record;
     }

@@ -4,10 +4,12 @@
 constexpr unsigned SETUP_WARPS = SETUP_THREADS / WARP;
 
 // Sets this thread's bit in lines first <= i < end, 32 lines at a time.
-static __device__ void write_lines(uint32_t *sector, uint32_t lines, size_t pitch, int first, int end) {
+static __device__ void write_lines(uint32_t *sector, uint32_t lines, size_t pitch, int first,
+                                   int end) {
     __shared__ uint32_t words[WARP][SETUP_WARPS + 1];
     for (uint32_t base = 0; base < lines; base += WARP) {
-        words[threadIdx.x % WARP][threadIdx.x / WARP] = transpose_bits(bit_range(first - base, end - base));
+        words[threadIdx.x % WARP][threadIdx.x / WARP] =
+            transpose_bits(bit_range(first - base, end - base));
         __syncthreads();
         unsigned line = threadIdx.x / SETUP_WARPS, word = threadIdx.x % SETUP_WARPS;
         if (base + line < lines)
@@ -16,7 +18,8 @@ static __device__ void write_lines(uint32_t *sector, uint32_t lines, size_t pitc
     }
 }
 
-static __global__ void __launch_bounds__(SETUP_THREADS) set_up(const __grid_constant__ GpuPass work) {
+static __global__ void __launch_bounds__(SETUP_THREADS)
+    set_up(const __grid_constant__ GpuPass work) {
     uint32_t slot = blockIdx.x * SETUP_THREADS + threadIdx.x, picture = blockIdx.y;
     ts_box bins = {0, 0, 0, 0};
     if (slot < ts_slot_count(&work.pass)) {
@@ -28,11 +31,13 @@ static __global__ void __launch_bounds__(SETUP_THREADS) set_up(const __grid_cons
         if (!ts_box_is_empty(box)) {
             work.shapes[(size_t)picture * work.words * WARP + slot] = shape;
             int top = work.pass.top;
-            bins = {box.x0 / BIN_SIDE, (box.y0 - top) / BIN_SIDE, TS_CEIL_DIV(box.x1, BIN_SIDE), TS_CEIL_DIV(box.y1 - top, BIN_SIDE)};
+            bins = {box.x0 / BIN_SIDE, (box.y0 - top) / BIN_SIDE, TS_CEIL_DIV(box.x1, BIN_SIDE),
+                    TS_CEIL_DIV(box.y1 - top, BIN_SIDE)};
         }
     }
     size_t pitch = work.words;
-    uint32_t *sector = work.bitmaps + picture * pitch * (work.columns + work.rows) + blockIdx.x * SETUP_WARPS;
+    uint32_t *sector =
+        work.bitmaps + picture * pitch * (work.columns + work.rows) + blockIdx.x * SETUP_WARPS;
     write_lines(sector, work.columns, pitch, bins.x0, bins.x1);
     write_lines(sector + work.columns * pitch, work.rows, pitch, bins.y0, bins.y1);
 }

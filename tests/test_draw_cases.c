@@ -15,8 +15,9 @@ static trispawn_draw_desc desc_for(trispawn_rule rule) {
 }
 
 /* Draws `count` triangles of one colour and opacity. With `repeat` they are all the first. */
-static trispawn_status draw_alike(trispawn_context *context, const trispawn_draw_desc *desc, const float *corners,
-                                  size_t count, bool repeat, const char *rgb, float opacity, const trispawn_frame *frame) {
+static trispawn_status draw_alike(trispawn_context *context, const trispawn_draw_desc *desc,
+                                  const float *corners, size_t count, bool repeat, const char *rgb,
+                                  float opacity, const trispawn_frame *frame) {
     float *floats = malloc(count * 7 * sizeof *floats);
     uint8_t *colors = malloc(count * 3);
     for (size_t i = 0; i < count; i++) {
@@ -47,8 +48,10 @@ static void a_mesh_has_no_seam_or_double_hit(void **state) {
     trispawn_frame frame = new_frame(16, 16, 3, TRISPAWN_LAYOUT_INTERLEAVED, 0);
     trispawn_draw_desc desc = desc_for(TRISPAWN_RULE_SHARP);
     for (int half = 0; half < 2; half++) {
-        float a = 4 + 0.5f * (float)half, b = a + 8, square[] = {a, a, b, a, b, b, a, a, a, b, b, b};
-        assert_ok(context, draw_alike(context, &desc, square, 2, false, "\xFF\xFF\xFF", 0.5f, &frame));
+        float a = 4 + 0.5f * (float)half, b = a + 8,
+              square[] = {a, a, b, a, b, b, a, a, a, b, b, b};
+        assert_ok(context,
+                  draw_alike(context, &desc, square, 2, false, "\xFF\xFF\xFF", 0.5f, &frame));
         assert_int_equal(count_pixels(&frame, "\x80\x80\x80"), 64);
         assert_int_equal(count_pixels(&frame, "\0\0\0"), 192);
         assert_int_equal(*channel_at(&frame, 4, 4, 0), 128); /* the top and left edges are in */
@@ -60,7 +63,8 @@ static void a_mesh_has_no_seam_or_double_hit(void **state) {
 static void far_and_flat_triangles_draw_nothing(void **state) {
     trispawn_context *context = context_for(state);
     trispawn_frame frame = new_frame(32, 32, 3, TRISPAWN_LAYOUT_INTERLEAVED, 0);
-    const float nothing[] = {0, -1e9f, 20, -1e9f, 9, -2e9f, 6, 20, 14, 20, 13, 20, 3e38f, 0, 2e38f, 9, 1e38f, 5};
+    const float nothing[] = {0,  -1e9f, 20, -1e9f, 9, -2e9f, 6, 20,    14,
+                             20, 13,    20, 3e38f, 0, 2e38f, 9, 1e38f, 5};
     for (size_t r = 0; r < 2; r++) {
         trispawn_draw_desc desc = desc_for(BLENDING_RULES[r]);
         assert_ok(context, draw_alike(context, &desc, nothing, 3, false, "abc", 1, &frame));
@@ -76,14 +80,18 @@ static void a_bad_triangle_is_named(void **state) {
     trispawn_draw_desc desc = desc_for(TRISPAWN_RULE_SMOOTH);
     float corners[18] = {1, 1, 9, 1, 1, 9, 1, 1, 9, 1, 1, NAN, 1, 1, 9, 1, 1, 9};
     const trispawn_status invalid = TRISPAWN_ERROR_INVALID;
-    assert_refused(context, draw_alike(context, &desc, corners, 3, false, "abc", 1, &frame), invalid, "triangle 1 has a value that is NaN");
-    assert_refused(context, draw_alike(context, &desc, corners, 1, false, "abc", INFINITY, &frame), invalid, "triangle 0 has");
+    assert_refused(context, draw_alike(context, &desc, corners, 3, false, "abc", 1, &frame),
+                   invalid, "triangle 1 has a value that is NaN");
+    assert_refused(context, draw_alike(context, &desc, corners, 1, false, "abc", INFINITY, &frame),
+                   invalid, "triangle 0 has");
     corners[11] = 5e6f;
-    assert_refused(context, draw_alike(context, &desc, corners, 3, false, "abc", 1, &frame), invalid, "triangle 1 reaches past the limit of 4194304");
+    assert_refused(context, draw_alike(context, &desc, corners, 3, false, "abc", 1, &frame),
+                   invalid, "triangle 1 reaches past the limit of 4194304");
     corners[11] = 600;
     assert_ok(context, draw_alike(context, &desc, corners, 3, false, "abc", 1, &frame));
     desc.wrap = 1;
-    assert_refused(context, draw_alike(context, &desc, corners, 3, false, "abc", 1, &frame), invalid, "triangle 1 is too large to wrap");
+    assert_refused(context, draw_alike(context, &desc, corners, 3, false, "abc", 1, &frame),
+                   invalid, "triangle 1 is too large to wrap");
     free(frame.pixels);
     trispawn_context_destroy(context);
 }
@@ -99,10 +107,12 @@ static void a_fault_on_a_stream_comes_at_the_next_wait_gpu(void **state) {
     triangles.corners = corners;
     trispawn_buffer *pixels, *copy;
     assert_ok(context, trispawn_alloc_frame(context, &frame, &pixels));
-    assert_refused(context, trispawn_draw_triangles(context, NULL, &triangles, &frame), TRISPAWN_ERROR_INVALID, "triangles.corners is a host pointer");
+    assert_refused(context, trispawn_draw_triangles(context, NULL, &triangles, &frame),
+                   TRISPAWN_ERROR_INVALID, "triangles.corners is a host pointer");
     assert_ok(context, trispawn_alloc(context, frame.memory, sizeof corners, &copy));
     triangles.corners = trispawn_buffer_data(copy);
-    assert_ok(context, trispawn_copy(context, trispawn_buffer_data(copy), frame.memory, corners, TRISPAWN_MEMORY_HOST, sizeof corners));
+    assert_ok(context, trispawn_copy(context, trispawn_buffer_data(copy), frame.memory, corners,
+                                     TRISPAWN_MEMORY_HOST, sizeof corners));
     assert_ok(context, trispawn_draw_triangles(context, NULL, &triangles, &frame));
     assert_refused(context, trispawn_wait(context), TRISPAWN_ERROR_INVALID, "triangle 0 has");
     assert_ok(context, trispawn_wait(context));
@@ -116,10 +126,12 @@ static void blending_neither_stalls_nor_drifts(void **state) {
     trispawn_frame frame = new_frame(20, 20, 3, TRISPAWN_LAYOUT_INTERLEAVED, 0);
     for (size_t r = 0; r < 2; r++) {
         trispawn_draw_desc desc = desc_for(BLENDING_RULES[r]);
-        assert_ok(context, draw_alike(context, &desc, COVERING, 1000, true, "\xFF\xFF\xFF", 0.02f, &frame));
+        assert_ok(context,
+                  draw_alike(context, &desc, COVERING, 1000, true, "\xFF\xFF\xFF", 0.02f, &frame));
         assert_int_equal(count_pixels(&frame, "\xFF\xFF\xFF"), 400);
         desc.background_color = 0x0780FE;
-        assert_ok(context, draw_alike(context, &desc, COVERING, 300, true, "\x07\x80\xFE", 0.013f, &frame));
+        assert_ok(context,
+                  draw_alike(context, &desc, COVERING, 300, true, "\x07\x80\xFE", 0.013f, &frame));
         assert_int_equal(count_pixels(&frame, "\x07\x80\xFE"), 400);
     }
     free(frame.pixels);
@@ -136,7 +148,8 @@ static void alpha_is_kept(void **state) {
         assert_int_equal(count_pixels(&frame, "\xFF\0\0\x80"), 400);
         assert_ok(context, draw_alike(context, &desc, COVERING, 2, true, "\xFF\0\0", 0.5f, &frame));
         assert_int_equal(count_pixels(&frame, "\xFF\0\0\xBF"), 400);
-        assert_ok(context, draw_alike(context, &desc, COVERING, 1, true, "\xFF\0\0", 0.001f, &frame));
+        assert_ok(context,
+                  draw_alike(context, &desc, COVERING, 1, true, "\xFF\0\0", 0.001f, &frame));
         assert_int_equal(count_pixels(&frame, "\0\0\0\0"), 400);
     }
     free(frame.pixels);
@@ -182,13 +195,15 @@ static void the_classic_background_follows_its_formula(void **state) {
         }
     for (size_t i = 0; i < (size_t)W * H * 3; i++) {
         size_t x = i / 3 % W, y = i / 3 / W;
-        assert_true(fabs(*channel_at(&frame, x, y, i % 3) - 180 * (values[y][x][i % 3] - least) / (most - least)) < 0.51);
+        assert_true(fabs(*channel_at(&frame, x, y, i % 3) -
+                         180 * (values[y][x][i % 3] - least) / (most - least)) < 0.51);
     }
     free(frame.pixels);
     trispawn_context_destroy(context);
 }
 
-static void assert_stretched(trispawn_context *context, const char *rgba, uint32_t from, const char *expected, uint32_t to) {
+static void assert_stretched(trispawn_context *context, const char *rgba, uint32_t from,
+                             const char *expected, uint32_t to) {
     trispawn_frame source = new_frame(from, 1, 4, TRISPAWN_LAYOUT_INTERLEAVED, 0);
     trispawn_frame frame = new_frame(to, 2, 4, TRISPAWN_LAYOUT_INTERLEAVED, 0);
     memcpy(source.pixels, rgba, source.row_pitch);
@@ -210,7 +225,8 @@ static void a_picture_is_stretched_over_the_frame(void **state) {
     trispawn_context *context = context_for(state);
     assert_stretched(context, "abcdefgh", 2, "abcdefgh", 2);
     assert_stretched(context, "ijklmnop", 2, "ijklmnop", 2); /* not the one that was kept */
-    assert_stretched(context, "\0\0\0\xFF\x80\x40\0\xFF", 2, "\0\0\0\xFF\x20\x10\0\xFF\x60\x30\0\xFF\x80\x40\0\xFF", 4);
+    assert_stretched(context, "\0\0\0\xFF\x80\x40\0\xFF", 2,
+                     "\0\0\0\xFF\x20\x10\0\xFF\x60\x30\0\xFF\x80\x40\0\xFF", 4);
     assert_stretched(context, "\xFF\0\0\xC8\0\xFF\0\0", 2, "\xFF\0\0\x64", 1); /* no hidden green */
     trispawn_context_destroy(context);
 }
@@ -225,7 +241,8 @@ static void bad_requests_are_refused(void **state) {
         trispawn_draw_desc desc = TRISPAWN_DRAW_DESC_INIT;                                         \
         trispawn_frame frame = good;                                                               \
         (void)(change);                                                                            \
-        assert_refused(context, trispawn_render(context, &scene, &desc, &frame), TRISPAWN_ERROR_INVALID, words); \
+        assert_refused(context, trispawn_render(context, &scene, &desc, &frame),                   \
+                       TRISPAWN_ERROR_INVALID, words);                                             \
     } while (0)
     assert_bad(frame.width = 0, "size is 0x8");
     assert_bad(frame.height = TRISPAWN_MAX_SIDE + 1, "1 to 65536 px");
@@ -240,7 +257,8 @@ static void bad_requests_are_refused(void **state) {
     assert_bad(desc.background = TRISPAWN_BACKGROUND_TRANSPARENT, "4 channels");
     assert_bad(desc.background = TRISPAWN_BACKGROUND_PICTURE, "background_picture is NULL");
     assert_bad((desc.rule = TRISPAWN_RULE_CIMG, desc.wrap = 1), "cannot wrap");
-    assert_bad((desc.rule = TRISPAWN_RULE_CIMG_3_5, desc.outline_width = 1), "cannot draw an outline");
+    assert_bad((desc.rule = TRISPAWN_RULE_CIMG_3_5, desc.outline_width = 1),
+               "cannot draw an outline");
     assert_bad((desc.rule = TRISPAWN_RULE_IDS, scene.count = 1 << 24), "at most 16777215");
     assert_bad(scene.radius = trispawn_uniform(1, 5e6f), "past the limit of 4194304");
     assert_bad((scene.radius = trispawn_uniform(1, 100), desc.wrap = 1), "too large to wrap");

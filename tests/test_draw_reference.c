@@ -19,7 +19,8 @@ static void start_trial(trial *t, uint64_t seed, trispawn_rule rule) {
     uint32_t width = 1 + random_below(&random, 150), height = 1 + random_below(&random, 100);
     uint32_t channels = 3 + random_below(&random, 2), padding = random_below(&random, 2) * 7;
     width = seed % 3 ? width : (width + 15) / 16 * 16;
-    t->frame = new_frame(width, height, channels, (trispawn_layout)random_below(&random, 2), padding);
+    t->frame =
+        new_frame(width, height, channels, (trispawn_layout)random_below(&random, 2), padding);
     t->before = malloc(t->frame.frame_pitch);
     for (size_t i = 0; i < t->frame.frame_pitch; i++)
         t->before[i] = (uint8_t)next_random(&random);
@@ -62,7 +63,8 @@ static void assert_near_reference(trial *t, reference_coverage coverage) {
     double *expected = malloc(levels * sizeof *expected);
     for (size_t i = 0; i < levels; i++)
         expected[i] = background_level(t, i / 4 % width, i / 4 / width, i % 4);
-    reference_draw(&t->shapes.triangles, &t->desc, coverage, (int)width, (int)t->frame.height, expected);
+    reference_draw(&t->shapes.triangles, &t->desc, coverage, (int)width, (int)t->frame.height,
+                   expected);
     for (size_t i = 0; i < levels; i++) {
         size_t x = i / 4 % width, y = i / 4 / width, c = i % 4;
         if (c >= t->frame.channels)
@@ -72,7 +74,8 @@ static void assert_near_reference(trial *t, reference_coverage coverage) {
         /* Coverage is good to 2^-13, which straight colour magnifies where alpha is low. */
         double weight = coverage == REFERENCE_AREA && c < 3 ? expected[i | 3] / 255 : 1;
         if (fabs(*level - (clear && c < 3 ? 0 : expected[i])) * weight >= 1)
-            fail_msg("seed %d, pixel (%zu, %zu), channel %zu: %d, not %g", (int)t->seed, x, y, c, *level, expected[i]);
+            fail_msg("seed %d, pixel (%zu, %zu), channel %zu: %d, not %g", (int)t->seed, x, y, c,
+                     *level, expected[i]);
         *level = t->before[level - t->frame.pixels];
     }
     assert_memory_equal(t->frame.pixels, t->before, t->frame.frame_pitch); /* the padding */
@@ -83,7 +86,8 @@ static uint64_t trials(uint64_t usual) {
     return getenv("TRISPAWN_SMALL") ? 11 : usual;
 }
 
-static void compare_with_reference(void **state, trispawn_rule rule, reference_coverage coverage, uint64_t count) {
+static void compare_with_reference(void **state, trispawn_rule rule, reference_coverage coverage,
+                                   uint64_t count) {
     trispawn_context *context = context_for(state);
     for (uint64_t seed = 0; seed < trials(count); seed++) {
         trial t;
@@ -143,10 +147,12 @@ static void ids_name_the_top_triangle(void **state) {
     }
     size_t width = t.frame.width, levels = width * t.frame.height * 4;
     double *expected = calloc(levels, sizeof *expected);
-    reference_draw(&t.shapes.triangles, &t.desc, REFERENCE_CENTRE, (int)width, (int)t.frame.height, expected);
+    reference_draw(&t.shapes.triangles, &t.desc, REFERENCE_CENTRE, (int)width, (int)t.frame.height,
+                   expected);
     for (size_t i = 0; i < levels; i++)
         if (i % 4 < t.frame.channels)
-            assert_int_equal(*channel_at(&t.frame, i / 4 % width, i / 4 / width, i % 4), i % 4 < 3 ? expected[i] : 0);
+            assert_int_equal(*channel_at(&t.frame, i / 4 % width, i / 4 / width, i % 4),
+                             i % 4 < 3 ? expected[i] : 0);
     free(expected);
     end_trial(&t);
     trispawn_context_destroy(context);
@@ -175,7 +181,8 @@ static void corners_are_within_a_subpixel(void **state) {
     trispawn_draw_desc desc = TRISPAWN_DRAW_DESC_INIT;
     desc.time = 100000.5f;
     assert_ok(context, trispawn_corners(context, &desc, &there, trispawn_buffer_data(buffers[2])));
-    assert_ok(context, trispawn_copy(context, corners, TRISPAWN_MEMORY_HOST, trispawn_buffer_data(buffers[2]), memory, sizeof corners));
+    assert_ok(context, trispawn_copy(context, corners, TRISPAWN_MEMORY_HOST,
+                                     trispawn_buffer_data(buffers[2]), memory, sizeof corners));
     for (size_t i = 0; i < COUNT; i++)
         for (int k = 0; k < 3; k++) {
             double a = (p.angle[i] + (double)p.velocity[i] * desc.time + 120 * k) * M_PI / 180;

@@ -15,8 +15,10 @@ static trispawn_spawn_desc scene_of(uint64_t count, uint32_t width, uint32_t hei
     return scene;
 }
 
-static uint64_t render_hash(trispawn_context *context, const trispawn_spawn_desc *scene, trispawn_rule rule) {
-    trispawn_frame frame = new_frame(scene->width, scene->height, 3, TRISPAWN_LAYOUT_INTERLEAVED, 0);
+static uint64_t render_hash(trispawn_context *context, const trispawn_spawn_desc *scene,
+                            trispawn_rule rule) {
+    trispawn_frame frame =
+        new_frame(scene->width, scene->height, 3, TRISPAWN_LAYOUT_INTERLEAVED, 0);
     trispawn_draw_desc desc = TRISPAWN_DRAW_DESC_INIT;
     desc.rule = rule;
     assert_ok(context, trispawn_render(context, scene, &desc, &frame));
@@ -30,13 +32,17 @@ static void the_standard_scenes_equal_the_cpu_gpu(void **state) {
     skip_if_small();
     trispawn_context *gpu = gpu_context(), *cpu = cpu_context(0, TRISPAWN_SIMD_AUTO);
     const trispawn_spawn_desc scenes[] = {
-        scene_of(100, 640, 480, 10, 60, 0.3f, 1.8f),       scene_of(10000, 1920, 1080, 10, 60, 0.3f, 1),
-        scene_of(1000000, 3840, 2160, 10, 60, 0.3f, 1),    scene_of(1000000, 3840, 2160, 1, 4, 0.3f, 1),
-        scene_of(100000, 3840, 2160, 10, 60, 0.02f, 0.1f), scene_of(1000000, 3840, 2160, 10, 60, 0.3f, 1.8f),
+        scene_of(100, 640, 480, 10, 60, 0.3f, 1.8f),
+        scene_of(10000, 1920, 1080, 10, 60, 0.3f, 1),
+        scene_of(1000000, 3840, 2160, 10, 60, 0.3f, 1),
+        scene_of(1000000, 3840, 2160, 1, 4, 0.3f, 1),
+        scene_of(100000, 3840, 2160, 10, 60, 0.02f, 0.1f),
+        scene_of(1000000, 3840, 2160, 10, 60, 0.3f, 1.8f),
     };
     for (size_t i = 0; i < sizeof scenes / sizeof scenes[0]; i++)
         for (int rule = 0; rule <= TRISPAWN_RULE_IDS; rule++)
-            assert_int_equal(render_hash(gpu, &scenes[i], rule), render_hash(cpu, &scenes[i], rule));
+            assert_int_equal(render_hash(gpu, &scenes[i], rule),
+                             render_hash(cpu, &scenes[i], rule));
     trispawn_context_destroy(gpu);
     trispawn_context_destroy(cpu);
 }
@@ -116,7 +122,8 @@ static void a_batch_holds_the_scenes_in_order(void **state) {
             assert_ok(context, trispawn_render(context, &scene, &desc, &batch));
             assert_ok(context, trispawn_copy_frame(context, &copy, &batch));
             for (int k = 0; k < PICTURES; k++, scene.scene++)
-                assert_int_equal(hash_bytes(pixels[k], sizeof pixels[k]), render_hash(context, &scene, rule));
+                assert_int_equal(hash_bytes(pixels[k], sizeof pixels[k]),
+                                 render_hash(context, &scene, rule));
         }
     trispawn_buffer_destroy(buffer);
     trispawn_context_destroy(context);
@@ -125,7 +132,8 @@ static void a_batch_holds_the_scenes_in_order(void **state) {
 /* Doubling is exact in float32, so it must not matter whether it comes before or after spawning. */
 static void scaling_equals_a_larger_scene(void **state) {
     trispawn_context *context = context_for(state);
-    trispawn_spawn_desc scenes[] = {scene_of(90, 100, 80, 5, 70, 0.3f, 1), scene_of(90, 200, 160, 10, 140, 0.3f, 1)};
+    trispawn_spawn_desc scenes[] = {scene_of(90, 100, 80, 5, 70, 0.3f, 1),
+                                    scene_of(90, 200, 160, 10, 140, 0.3f, 1)};
     trispawn_frame frame = new_frame(200, 160, 3, TRISPAWN_LAYOUT_INTERLEAVED, 0);
     uint64_t hashes[2];
     for (int i = 0; i < 2; i++) {

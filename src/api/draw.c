@@ -8,22 +8,26 @@
 TS_DEFINE_INIT(trispawn_draw_desc, desc, TRISPAWN_DRAW_DESC_INIT)
 TS_DEFINE_INIT(trispawn_triangles, triangles, TRISPAWN_TRIANGLES_INIT)
 
-static trispawn_status read_desc(trispawn_context *context, trispawn_draw_desc *desc, const trispawn_draw_desc *given) {
+static trispawn_status read_desc(trispawn_context *context, trispawn_draw_desc *desc,
+                                 const trispawn_draw_desc *given) {
     *desc = (trispawn_draw_desc)TRISPAWN_DRAW_DESC_INIT;
     if (given)
         TS_TRY(ts_read_struct(context, desc, given, "draw_desc"));
     if ((unsigned)desc->rule > TRISPAWN_RULE_IDS)
         return ts_invalid(context, "rule is %d, which is no trispawn_rule", (int)desc->rule);
     if ((unsigned)desc->background > TRISPAWN_BACKGROUND_PICTURE)
-        return ts_invalid(context, "background is %d, which is no trispawn_background", (int)desc->background);
+        return ts_invalid(context, "background is %d, which is no trispawn_background",
+                          (int)desc->background);
     if (desc->background == TRISPAWN_BACKGROUND_PICTURE && !desc->background_picture)
         return ts_invalid(context, "the background is a picture, but background_picture is NULL");
     if (desc->background_color > 0xFFFFFF)
-        return ts_invalid(context, "background_color is 0x%X, not 0xRRGGBB", desc->background_color);
+        return ts_invalid(context, "background_color is 0x%X, not 0xRRGGBB",
+                          desc->background_color);
     if (desc->outline_color > 0xFFFFFF)
         return ts_invalid(context, "outline_color is 0x%X, not 0xRRGGBB", desc->outline_color);
     if (!isfinite(desc->outline_width) || desc->outline_width < 0)
-        return ts_invalid(context, "outline_width is %g, but must be finite and 0 or more", desc->outline_width);
+        return ts_invalid(context, "outline_width is %g, but must be finite and 0 or more",
+                          desc->outline_width);
     if (!isfinite(desc->scale) || desc->scale <= 0)
         return ts_invalid(context, "scale is %g, but must be finite and above 0", desc->scale);
     if (!isfinite(desc->time))
@@ -42,7 +46,9 @@ static trispawn_status read_style(ts_draw_job *job, const trispawn_draw_desc *gi
     TS_TRY(read_desc(job->context, &job->desc, given));
     bool ids = desc->rule == TRISPAWN_RULE_IDS;
     if (ids && job->count > TRISPAWN_MAX_IDS)
-        return ts_invalid(job->context, "count is %" PRIu64 ", but an id map numbers at most %d triangles", job->count, TRISPAWN_MAX_IDS);
+        return ts_invalid(job->context,
+                          "count is %" PRIu64 ", but an id map numbers at most %d triangles",
+                          job->count, TRISPAWN_MAX_IDS);
     if (!ids && desc->background == TRISPAWN_BACKGROUND_TRANSPARENT && job->frame.channels != 4)
         return ts_invalid(job->context, "a transparent background needs a frame of 4 channels");
     float outline = desc->outline_width * desc->scale;
@@ -79,14 +85,16 @@ static trispawn_status check_bounds(ts_draw_job *job) {
     if (!job->desc.wrap)
         reach = misses ? 0 : TS_MIN(reach, TS_MAX(width, height) + side);
     if (radius > 0 && reach > TRISPAWN_MAX_REACH)
-        return ts_invalid(job->context,
-                          "x, y, radius (up to %g) and scale let a triangle reach %g px, past the limit of %d",
-                          bounds.radius.hi, reach, TRISPAWN_MAX_REACH);
+        return ts_invalid(
+            job->context,
+            "x, y, radius (up to %g) and scale let a triangle reach %g px, past the limit of %d",
+            bounds.radius.hi, reach, TRISPAWN_MAX_REACH);
     if (!job->desc.wrap)
         return TRISPAWN_OK;
     double frames = (side + reach * 0x1p-21) / TS_MIN(width, height); /* with float32's rounding */
     if (radius > 0 && frames > TRISPAWN_MAX_WRAPS)
-        return ts_invalid(job->context, "radius reaches %g, too large to wrap: a triangle may span %d frames",
+        return ts_invalid(job->context,
+                          "radius reaches %g, too large to wrap: a triangle may span %d frames",
                           bounds.radius.hi, TRISPAWN_MAX_WRAPS);
     job->style.wraps = wraps_for(frames, &job->style);
     return TRISPAWN_OK;
@@ -110,7 +118,8 @@ static trispawn_status measure_wraps(ts_draw_job *job) {
 static trispawn_status draw_staged(ts_draw_job job) {
     trispawn_frame target = job.frame;
     job.frame = ts_packed_frame(&target, TRISPAWN_MEMORY_DEVICE);
-    TS_TRY(ts_reserve(job.context, TS_SLOT_DRAW_FRAME, TS_SPACE_DEVICE, job.frame.frame_pitch * job.frame.count, &job.frame.pixels));
+    TS_TRY(ts_reserve(job.context, TS_SLOT_DRAW_FRAME, TS_SPACE_DEVICE,
+                      job.frame.frame_pitch * job.frame.count, &job.frame.pixels));
     if (job.desc.background == TRISPAWN_BACKGROUND_FRAME)
         TS_TRY(ts_copy_frame(job.context, &job.frame, &target));
     TS_TRY(ts_run_draw(&job));
@@ -125,13 +134,16 @@ static trispawn_status draw(ts_draw_job *job) {
     if (job->frame.memory != job->backend->memory)
         return draw_staged(*job);
     TS_TRY(ts_run_draw(job));
-    return job->scene ? TRISPAWN_OK : ts_finish_copy(job->context, job->frame.memory, job->source_memory);
+    return job->scene ? TRISPAWN_OK
+                      : ts_finish_copy(job->context, job->frame.memory, job->source_memory);
 }
 
-static trispawn_status draw_arrays(ts_draw_job *job, const trispawn_draw_desc *desc, const trispawn_frame *frame) {
+static trispawn_status draw_arrays(ts_draw_job *job, const trispawn_draw_desc *desc,
+                                   const trispawn_frame *frame) {
     TS_TRY(ts_read_frame(job->context, &job->frame, frame));
     if (job->frame.count != 1)
-        return ts_invalid(job->context, "frame.count is %u, but arrays are drawn into one picture", job->frame.count);
+        return ts_invalid(job->context, "frame.count is %u, but arrays are drawn into one picture",
+                          job->frame.count);
     TS_TRY(read_style(job, desc));
     return draw(job);
 }
@@ -141,23 +153,34 @@ static trispawn_status read_particles(ts_draw_job *job, const trispawn_particles
     TS_TRY(ts_enter(job->context));
     TS_TRY(ts_read_particles(job->context, &p, given));
     if (p.count > 0 && (!p.x || !p.y || !p.radius))
-        return ts_invalid(job->context, "particles.%s is NULL, but corners need x, y and radius", !p.x ? "x" : !p.y ? "y" : "radius");
+        return ts_invalid(job->context, "particles.%s is NULL, but corners need x, y and radius",
+                          !p.x   ? "x"
+                          : !p.y ? "y"
+                                 : "radius");
     job->count = p.count;
     job->source_memory = p.memory;
-    job->source = (ts_source){.x = p.x, .y = p.y, .radius = p.radius, .angle = p.angle, .velocity = p.velocity,
-                              .opacity = p.opacity, .color = p.color, .color_pitch = p.color_pitch};
+    job->source = (ts_source){.x = p.x,
+                              .y = p.y,
+                              .radius = p.radius,
+                              .angle = p.angle,
+                              .velocity = p.velocity,
+                              .opacity = p.opacity,
+                              .color = p.color,
+                              .color_pitch = p.color_pitch};
     return TRISPAWN_OK;
 }
 
 trispawn_status trispawn_draw_particles(trispawn_context *context, const trispawn_draw_desc *desc,
-                                        const trispawn_particles *particles, const trispawn_frame *frame) {
+                                        const trispawn_particles *particles,
+                                        const trispawn_frame *frame) {
     ts_draw_job job = {.context = context};
     TS_TRY(read_particles(&job, particles));
     return draw_arrays(&job, desc, frame);
 }
 
 trispawn_status trispawn_draw_triangles(trispawn_context *context, const trispawn_draw_desc *desc,
-                                        const trispawn_triangles *triangles, const trispawn_frame *frame) {
+                                        const trispawn_triangles *triangles,
+                                        const trispawn_frame *frame) {
     trispawn_triangles t = TRISPAWN_TRIANGLES_INIT;
     TS_TRY(ts_enter(context));
     TS_TRY(ts_read_struct(context, &t, triangles, "triangles"));
@@ -165,22 +188,28 @@ trispawn_status trispawn_draw_triangles(trispawn_context *context, const trispaw
     if (t.count > 0 && !t.corners)
         return ts_invalid(context, "triangles.corners is NULL");
     if (t.color_pitch < 3)
-        return ts_invalid(context, "triangles.color_pitch is %zu, but must be 3 or more", t.color_pitch);
+        return ts_invalid(context, "triangles.color_pitch is %zu, but must be 3 or more",
+                          t.color_pitch);
     if (t.count > PTRDIFF_MAX / TS_MAX(t.color_pitch, 6 * sizeof(float)))
-        return ts_invalid(context, "triangles.count is %" PRIu64 ", more than memory can hold", t.count);
+        return ts_invalid(context, "triangles.count is %" PRIu64 ", more than memory can hold",
+                          t.count);
     TS_TRY(ts_check_pointer(context, t.corners, sizeof(float), t.memory, "triangles.corners"));
     TS_TRY(ts_check_pointer(context, t.opacity, sizeof(float), t.memory, "triangles.opacity"));
     TS_TRY(ts_check_pointer(context, t.color, 1, t.memory, "triangles.color"));
     ts_draw_job job = {.context = context, .count = t.count, .source_memory = t.memory};
-    job.source = (ts_source){.corners = t.corners, .opacity = t.opacity, .color = t.color, .color_pitch = t.color_pitch};
+    job.source = (ts_source){
+        .corners = t.corners, .opacity = t.opacity, .color = t.color, .color_pitch = t.color_pitch};
     return draw_arrays(&job, desc, frame);
 }
 
 /* The job already has its context and frame. It keeps a pointer to `scene`. */
-static trispawn_status read_scene(ts_draw_job *job, trispawn_spawn_desc *scene, const trispawn_spawn_desc *given, const trispawn_draw_desc *desc) {
+static trispawn_status read_scene(ts_draw_job *job, trispawn_spawn_desc *scene,
+                                  const trispawn_spawn_desc *given,
+                                  const trispawn_draw_desc *desc) {
     TS_TRY(ts_read_spawn_desc(job->context, scene, given));
     if (scene->scene > UINT64_MAX - (job->frame.count - 1))
-        return ts_invalid(job->context, "%u scenes from scene %" PRIu64 " run past the last one", job->frame.count, scene->scene);
+        return ts_invalid(job->context, "%u scenes from scene %" PRIu64 " run past the last one",
+                          job->frame.count, scene->scene);
     job->scene = scene;
     job->count = scene->count;
     TS_TRY(read_style(job, desc));
@@ -226,6 +255,7 @@ trispawn_status trispawn_corners(trispawn_context *context, const trispawn_draw_
     TS_TRY(ts_check_pointer(context, corners, sizeof(float), job.source_memory, "corners"));
     job.source.time = job.desc.time;
     job.source.scale = job.desc.scale;
-    const ts_backend *backend = job.source_memory == TRISPAWN_MEMORY_DEVICE ? &ts_cuda_backend : &ts_cpu_backend;
+    const ts_backend *backend =
+        job.source_memory == TRISPAWN_MEMORY_DEVICE ? &ts_cuda_backend : &ts_cpu_backend;
     return backend->corners(context, &job.source, job.count, corners);
 }

@@ -6,7 +6,8 @@
 
 static uint64_t backdrop_key(const ts_draw_job *job) {
     const trispawn_frame *frame = &job->frame;
-    uint64_t shape = (uint64_t)frame->width << 32 | frame->height << 8 | frame->channels << 1 | frame->layout;
+    uint64_t shape =
+        (uint64_t)frame->width << 32 | frame->height << 8 | frame->channels << 1 | frame->layout;
     bool classic = job->desc.background == TRISPAWN_BACKGROUND_CLASSIC;
     return ((classic ? 0 : job->desc.background_picture->hash) ^ shape) << 1 | 1;
 }
@@ -33,11 +34,13 @@ static trispawn_status find_backdrop(const ts_draw_job *job, trispawn_frame *bac
     ts_space space = (ts_space)job->backend->memory;
     *backdrop = ts_packed_frame(&job->frame, job->backend->memory);
     backdrop->count = 1;
-    TS_TRY(ts_reserve(job->context, TS_SLOT_DRAW_BACKDROP, space, backdrop->frame_pitch, &backdrop->pixels));
+    TS_TRY(ts_reserve(job->context, TS_SLOT_DRAW_BACKDROP, space, backdrop->frame_pitch,
+                      &backdrop->pixels));
     uint64_t *key = &job->context->scratch[TS_SLOT_DRAW_BACKDROP].in[space].key;
     if (*key != backdrop_key(job)) {
         *key = 0;
-        TS_TRY(space == TS_SPACE_HOST ? paint_backdrop(job, backdrop) : upload_backdrop(job, backdrop));
+        TS_TRY(space == TS_SPACE_HOST ? paint_backdrop(job, backdrop)
+                                      : upload_backdrop(job, backdrop));
         *key = backdrop_key(job);
     }
     backdrop->frame_pitch = 0; /* every picture of a batch has the same one */

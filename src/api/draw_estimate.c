@@ -3,7 +3,8 @@
 
 enum { SAMPLE = 256 };
 
-/* A pixel closes at a density of ln 1024 = 7, but the unluckiest of a bin needs about twice that. */
+/* A pixel closes at a density of ln 1024 = 7, but the unluckiest of a bin needs about twice that.
+ */
 static const double FINISHING_DENSITY = 20;
 
 trispawn_status ts_survey_job(const ts_draw_job *job, ts_survey *survey) {
@@ -11,7 +12,8 @@ trispawn_status ts_survey_job(const ts_draw_job *job, ts_survey *survey) {
     pass.style.wraps = 0;
     pass.style.outline_width = 0;
     pass.count = (uint32_t)TS_MIN(job->count, SAMPLE);
-    TS_TRY(ts_fetch_chunk(job, &ts_cpu_backend, 0, 1, job->count - pass.count, pass.count, &pass.source));
+    TS_TRY(ts_fetch_chunk(job, &ts_cpu_backend, 0, 1, job->count - pass.count, pass.count,
+                          &pass.source));
     *survey = (ts_survey){0};
     for (uint32_t slot = 0; slot < pass.count; slot++) {
         ts_shape shape;
@@ -25,7 +27,8 @@ trispawn_status ts_survey_job(const ts_draw_job *job, ts_survey *survey) {
         survey->depth += area;
         survey->density += area * (ts_is_cimg(pass.style.rule) && opacity < 1 ? 0 : hides);
     }
-    double share = (double)job->count / TS_MAX(pass.count, 1) / job->frame.width / job->frame.height;
+    double share =
+        (double)job->count / TS_MAX(pass.count, 1) / job->frame.width / job->frame.height;
     survey->depth *= share;
     survey->density *= share;
     return TRISPAWN_OK;
@@ -56,17 +59,20 @@ static double seconds(const ts_draw_job *job, ts_survey survey, costs cost, bool
 
 trispawn_status ts_choose_draw_backend(ts_draw_job *job, uint64_t repeats, bool encoded) {
     trispawn_context *context = job->context;
-    bool on_device = job->frame.memory == TRISPAWN_MEMORY_DEVICE || job->source_memory == TRISPAWN_MEMORY_DEVICE;
+    bool on_device =
+        job->frame.memory == TRISPAWN_MEMORY_DEVICE || job->source_memory == TRISPAWN_MEMORY_DEVICE;
     double cpu = 0, gpu = 0;
     if (!on_device && context->device == TRISPAWN_DEVICE_AUTO) {
         ts_survey survey;
         TS_TRY(ts_survey_job(job, &survey));
-        cpu = seconds(job, survey, CPU_THREAD, encoded) / (1 + THREAD_EFFICIENCY * (context->threads - 1));
+        cpu = seconds(job, survey, CPU_THREAD, encoded) /
+              (1 + THREAD_EFFICIENCY * (context->threads - 1));
         gpu = seconds(job, survey, GPU, encoded);
         /* An encoded frame stays on the GPU, and shares its launches with others. */
         if (!encoded)
-            gpu += LAUNCH_SECONDS + ts_copy_seconds((double)job->frame.frame_pitch * job->frame.count +
-                                                    (job->scene ? 0 : 27.0 * (double)job->count));
+            gpu +=
+                LAUNCH_SECONDS + ts_copy_seconds((double)job->frame.frame_pitch * job->frame.count +
+                                                 (job->scene ? 0 : 27.0 * (double)job->count));
     }
     return ts_choose_backend(context, on_device ? TRISPAWN_MEMORY_DEVICE : TRISPAWN_MEMORY_HOST,
                              cpu * (double)repeats, gpu * (double)repeats, &job->backend);

@@ -27,7 +27,8 @@ static trispawn_status draw_chunk(schedule *s, uint64_t first, uint32_t count, b
     pass->first = first;
     pass->count = count;
     TS_TRY(ts_progress(s->job->context, pass->progress[0]));
-    TS_TRY(ts_fetch_chunk(s->job, s->job->backend, s->picture, pass->frame.count, first, count, &pass->source));
+    TS_TRY(ts_fetch_chunk(s->job, s->job->backend, s->picture, pass->frame.count, first, count,
+                          &pass->source));
     return s->job->backend->draw(s->job->context, pass, finished);
 }
 
@@ -68,7 +69,8 @@ static trispawn_status back_to_front(schedule *s, uint64_t lowest) {
     do {
         uint32_t chunk = (uint32_t)TS_MIN(count - first, s->largest_chunk);
         bool finished;
-        advance(s, 0.5 + 0.5 * (double)(first + chunk - lowest) / (double)TS_MAX(count - lowest, 1));
+        advance(s,
+                0.5 + 0.5 * (double)(first + chunk - lowest) / (double)TS_MAX(count - lowest, 1));
         TS_TRY(draw_chunk(s, first, chunk, &finished));
         s->pass.under = s->pass.frame;
         first += chunk;
@@ -132,7 +134,8 @@ trispawn_status ts_run_draw(const ts_draw_job *job) {
         TS_TRY(ts_set_background(job, &s.pass));
         for (s.pass.top = 0; s.pass.top < frame->height; s.pass.top += rows) {
             s.pass.bottom = TS_MIN(s.pass.top + rows, frame->height);
-            s.share = (double)(s.pass.bottom - s.pass.top) / frame->height * s.pass.frame.count / frame->count;
+            s.share = (double)(s.pass.bottom - s.pass.top) / frame->height * s.pass.frame.count /
+                      frame->count;
             TS_TRY(draw_band(s));
             s.done += s.share;
         }

@@ -27,7 +27,8 @@ typedef struct ts_backend {
     trispawn_status (*corners)(trispawn_context *context, const struct ts_source *source,
                                uint64_t count, float *corners);
     /* Raises *frames to the most that one of the pass's triangles spans. It waits for the GPU. */
-    trispawn_status (*measure)(trispawn_context *context, const struct ts_pass *pass, float *frames);
+    trispawn_status (*measure)(trispawn_context *context, const struct ts_pass *pass,
+                               float *frames);
 
     /* encode */
     ts_code_bands_fn *code_bands;

@@ -11,7 +11,8 @@ enum { TS_BAND_ALIGNMENT = 64, TS_SAVED_PIXEL_BYTES = 16 };
 #define TS_UNFINISHED UINT64_MAX
 
 typedef enum ts_pass_kind {
-    /* Front to back. A tile is written once it is finished, and is saved for the next pass if not. */
+    /* Front to back. A tile is written once it is finished, and is saved for the next pass if not.
+     */
     TS_PASS_BLEND,
     /* The same with the cimg rules' opaque triangles. It writes no pixel, but notes for each tile
      * the index below which everything is hidden. */
@@ -99,8 +100,10 @@ TS_BEGIN_C
 /* The entries of core/backend.h's table. */
 trispawn_status ts_cpu_draw(trispawn_context *context, const ts_pass *pass, bool *finished);
 trispawn_status ts_cuda_draw(trispawn_context *context, const ts_pass *pass, bool *finished);
-trispawn_status ts_cpu_corners(trispawn_context *context, const ts_source *source, uint64_t count, float *corners);
-trispawn_status ts_cuda_corners(trispawn_context *context, const ts_source *source, uint64_t count, float *corners);
+trispawn_status ts_cpu_corners(trispawn_context *context, const ts_source *source, uint64_t count,
+                               float *corners);
+trispawn_status ts_cuda_corners(trispawn_context *context, const ts_source *source, uint64_t count,
+                                float *corners);
 trispawn_status ts_cpu_measure(trispawn_context *context, const ts_pass *pass, float *frames);
 trispawn_status ts_cuda_measure(trispawn_context *context, const ts_pass *pass, float *frames);
 

@@ -24,7 +24,8 @@ typedef struct waves {
 /* Green has its sine and cosine exchanged. */
 static float wave(const float *frequencies, int channel, uint32_t place, uint32_t side, bool sine) {
     float sin_cos[2];
-    ts_sincos_degrees(frequencies[channel] * 57.29578f * (float)place / (float)side, sin_cos, sin_cos + 1);
+    ts_sincos_degrees(frequencies[channel] * 57.29578f * (float)place / (float)side, sin_cos,
+                      sin_cos + 1);
     return sin_cos[sine == (channel == 1)];
 }
 
@@ -52,7 +53,8 @@ static void waves_row(void *user, size_t y, uint32_t worker) {
 trispawn_status ts_paint_classic(trispawn_context *context, const trispawn_frame *frame) {
     waves w = {.frame = frame, .measuring = true};
     TS_TRY(ts_reserve(context, TS_SLOT_DRAW_WORKERS, TS_SPACE_HOST,
-                      frame->width * sizeof w.across[0] + frame->height * sizeof w.range[0], &w.across));
+                      frame->width * sizeof w.across[0] + frame->height * sizeof w.range[0],
+                      &w.across));
     w.range = (void *)(w.across + frame->width);
     /* Green and blue subtract their second term. */
     for (uint32_t x = 0; x < frame->width; x++)

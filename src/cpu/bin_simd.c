@@ -67,7 +67,8 @@ void TS_SIMD(ts_draw_segment)(ts_cpu_pass *work, const ts_segment *segment) {
     area.y0 += (int32_t)segment->stripe * TS_BIN_HEIGHT;
     area.x1 = TS_MIN(area.x1, area.x0 + (int32_t)segment->columns * TS_BIN_WIDTH);
     area.y1 = TS_MIN(area.y1, area.y0 + TS_BIN_HEIGHT);
-    uint32_t count = list_slots(work->stripe_bits + stripe * work->words, work->words, segment->slots);
+    uint32_t count =
+        list_slots(work->stripe_bits + stripe * work->words, work->words, segment->slots);
     ts_bin bin = {
         .picture = segment->picture,
         .box = area,

@@ -16,7 +16,8 @@ typedef struct ts_canvas {
 } ts_canvas;
 
 /* `count` pixels from (x, y), packed. */
-TS_INLINE ts_int_lanes ts_read_lanes(const trispawn_frame *frame, size_t picture, size_t x, size_t y, int count) {
+TS_INLINE ts_int_lanes ts_read_lanes(const trispawn_frame *frame, size_t picture, size_t x,
+                                     size_t y, int count) {
 #ifdef TS_AVX2
     const uint8_t *from = ts_pixel_at(frame, picture, x, y);
     ts_int_lanes packed = {0};
@@ -30,8 +31,9 @@ TS_INLINE ts_int_lanes ts_read_lanes(const trispawn_frame *frame, size_t picture
     if (count == TS_LANES && frame->channels == 4)
         return (ts_int_lanes)_mm256_loadu_si256((const __m256i *)from);
     if (count == TS_LANES) {
-        const __m256i spread = _mm256_setr_epi8(0, 1, 2, -1, 3, 4, 5, -1, 6, 7, 8, -1, 9, 10, 11, -1,
-            4, 5, 6, -1, 7, 8, 9, -1, 10, 11, 12, -1, 13, 14, 15, -1);
+        const __m256i spread =
+            _mm256_setr_epi8(0, 1, 2, -1, 3, 4, 5, -1, 6, 7, 8, -1, 9, 10, 11, -1, 4, 5, 6, -1, 7,
+                             8, 9, -1, 10, 11, 12, -1, 13, 14, 15, -1);
         return (ts_int_lanes)_mm256_shuffle_epi8(
             _mm256_loadu2_m128i((const __m128i *)(from + 8), (const __m128i *)from), spread);
     }
@@ -44,14 +46,19 @@ TS_INLINE ts_int_lanes ts_read_lanes(const trispawn_frame *frame, size_t picture
     return gathered;
 }
 
-TS_INLINE void ts_write_lanes(const trispawn_frame *frame, size_t picture, size_t x, size_t y, int count, ts_int_lanes packed) {
+TS_INLINE void ts_write_lanes(const trispawn_frame *frame, size_t picture, size_t x, size_t y,
+                              int count, ts_int_lanes packed) {
 #ifdef TS_AVX2
     uint8_t *to = ts_pixel_at(frame, picture, x, y);
     if (count == TS_LANES && frame->layout == TRISPAWN_LAYOUT_PLANAR) {
-        const __m128i by_channel = _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
-        __m256i halves = _mm256_shuffle_epi8((__m256i)packed, _mm256_broadcastsi128_si256(by_channel));
+        const __m128i by_channel =
+            _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+        __m256i halves =
+            _mm256_shuffle_epi8((__m256i)packed, _mm256_broadcastsi128_si256(by_channel));
         uint64_t planes[4];
-        _mm256_storeu_si256((__m256i *)planes, _mm256_permutevar8x32_epi32(halves, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
+        _mm256_storeu_si256(
+            (__m256i *)planes,
+            _mm256_permutevar8x32_epi32(halves, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
         for (uint32_t c = 0; c < frame->channels; c++)
             memcpy(to + c * frame->plane_pitch, planes + c, sizeof planes[c]);
         return;
@@ -61,9 +68,11 @@ TS_INLINE void ts_write_lanes(const trispawn_frame *frame, size_t picture, size_
         return;
     }
     if (count == TS_LANES) {
-        const __m128i squeeze = _mm_setr_epi8(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, -1, -1, -1, -1);
+        const __m128i squeeze =
+            _mm_setr_epi8(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, -1, -1, -1, -1);
         __m256i halves = _mm256_shuffle_epi8((__m256i)packed, _mm256_broadcastsi128_si256(squeeze));
-        __m256i rgb = _mm256_permutevar8x32_epi32(halves, _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 3, 7));
+        __m256i rgb =
+            _mm256_permutevar8x32_epi32(halves, _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 3, 7));
         _mm_storeu_si128((__m128i *)to, _mm256_castsi256_si128(rgb));
         _mm_storel_epi64((__m128i *)(to + 16), _mm256_extracti128_si256(rgb, 1));
         return;
@@ -82,7 +91,8 @@ TS_INLINE int ts_lanes_in(const ts_bin *bin, int32_t x) {
 /* Opens the rows of the strips that lie in the frame. */
 TS_INLINE void ts_open_rows(ts_canvas *canvas, const ts_bin *bin) {
     canvas->top = (ts_int_lanes){0};
-    canvas->bottom = (TS_LANE_INDEX * TS_LANES < bin->box.x1 - bin->box.x0) & (bin->box.y1 - bin->box.y0);
+    canvas->bottom =
+        (TS_LANE_INDEX * TS_LANES < bin->box.x1 - bin->box.x0) & (bin->box.y1 - bin->box.y0);
 }
 
 /* Pixels past the frame start out finished. */
@@ -101,12 +111,15 @@ TS_INLINE void ts_load_canvas(ts_canvas *canvas, const ts_pass *pass, const ts_b
     ts_int_lanes color = (ts_int_lanes){0} + (int32_t)pass->under_color;
     for (int32_t y = bin->box.y0; y < bin->box.y1; y++)
         for (int32_t x = bin->box.x0, strip = 0; x < bin->box.x1; x += TS_LANES, strip++)
-            canvas->pixels[strip][y - bin->box.y0] = ts_unpack(
-                under.pixels ? ts_read_lanes(&under, bin->picture, (size_t)x, (size_t)y, ts_lanes_in(bin, x)) : color);
+            canvas->pixels[strip][y - bin->box.y0] =
+                ts_unpack(under.pixels ? ts_read_lanes(&under, bin->picture, (size_t)x, (size_t)y,
+                                                       ts_lanes_in(bin, x))
+                                       : color);
 }
 
 /* `plain` is a promise of the commonest case, in which the compiler then drops every branch. */
-TS_INLINE void ts_store_rows(const ts_canvas *canvas, const ts_pass *given, const ts_bin *given_bin, bool plain) {
+TS_INLINE void ts_store_rows(const ts_canvas *canvas, const ts_pass *given, const ts_bin *given_bin,
+                             bool plain) {
     /* Copies, which the stores of bytes cannot alias. */
     ts_pass pass = *given;
     const ts_bin bin = *given_bin;
@@ -121,7 +134,8 @@ TS_INLINE void ts_store_rows(const ts_canvas *canvas, const ts_pass *given, cons
             int count = plain ? TS_LANES : ts_lanes_in(&bin, x);
             bool blends = plain || pass.kind == TS_PASS_BLEND;
             if (!plain && blends && pass.under.pixels)
-                under = ts_unpack(ts_read_lanes(&pass.under, bin.picture, (size_t)x, (size_t)y, count));
+                under =
+                    ts_unpack(ts_read_lanes(&pass.under, bin.picture, (size_t)x, (size_t)y, count));
             ts_int_lanes packed = !blends                      ? ts_pack_cimg(pixel)
                                   : !plain && pass.translucent ? ts_over_translucent(pixel, &under)
                                                                : ts_over_solid(pixel, &under);

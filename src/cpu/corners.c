@@ -16,7 +16,8 @@ static void corners_task(void *user, size_t task, uint32_t worker) {
         ts_store_corners(job->source, i, job->corners);
 }
 
-trispawn_status ts_cpu_corners(trispawn_context *context, const ts_source *source, uint64_t count, float *corners) {
+trispawn_status ts_cpu_corners(trispawn_context *context, const ts_source *source, uint64_t count,
+                               float *corners) {
     corners_job job = {source, count, corners};
     ts_parallel_for(context, TS_CEIL_DIV(count, TASK_TRIANGLES), corners_task, &job);
     return TRISPAWN_OK;

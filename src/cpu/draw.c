@@ -51,13 +51,16 @@ static trispawn_status reserve_shared(trispawn_context *context, ts_cpu_pass *wo
     size_t population_bytes = stripes * sizeof work->population[0];
     TS_TRY(ts_reserve(context, TS_SLOT_DRAW_SHAPES, TS_SPACE_HOST,
                       pictures * work->words * 64 * sizeof(ts_shape), &work->shapes));
-    TS_TRY(ts_reserve(context, TS_SLOT_DRAW_BINS, TS_SPACE_HOST, bits_bytes + population_bytes, &work->stripe_bits));
+    TS_TRY(ts_reserve(context, TS_SLOT_DRAW_BINS, TS_SPACE_HOST, bits_bytes + population_bytes,
+                      &work->stripe_bits));
     work->population = (atomic_uint *)(work->stripe_bits + stripes * work->words);
     memset(work->population, 0, population_bytes);
-    TS_TRY(ts_reserve(context, TS_SLOT_DRAW_TILES, TS_SPACE_HOST, bins * sizeof(ts_bin_state), &work->bins));
+    TS_TRY(ts_reserve(context, TS_SLOT_DRAW_TILES, TS_SPACE_HOST, bins * sizeof(ts_bin_state),
+                      &work->bins));
     if (work->pass.last)
         return TRISPAWN_OK;
-    return ts_reserve(context, TS_SLOT_DRAW_PIXELS, TS_SPACE_HOST, bins * TS_BIN_BYTES, &work->save_area);
+    return ts_reserve(context, TS_SLOT_DRAW_PIXELS, TS_SPACE_HOST, bins * TS_BIN_BYTES,
+                      &work->save_area);
 }
 
 /* Stripes are cut up only where there are too few for the threads, since each piece reads all of
@@ -76,7 +79,8 @@ static trispawn_status plan_painting(plan *p) {
     most = TS_ROUND_UP(most, 512); /* whole cache lines, so that no two workers share one */
     p->slots_bytes = most * sizeof(uint32_t);
     p->room_bytes = p->slots_bytes + most / 8 * p->segment_columns;
-    return ts_reserve(p->context, TS_SLOT_DRAW_WORKERS, TS_SPACE_HOST, threads * p->room_bytes, &p->rooms);
+    return ts_reserve(p->context, TS_SLOT_DRAW_WORKERS, TS_SPACE_HOST, threads * p->room_bytes,
+                      &p->rooms);
 }
 
 trispawn_status ts_cpu_draw(trispawn_context *context, const ts_pass *pass, bool *finished) {

@@ -63,7 +63,8 @@ typedef struct ts_segment {
 } ts_segment;
 
 /* Sets `bit` in lines first..last, in constant time: it marks where the run starts and ends. */
-TS_INLINE void ts_mark_lines(uint64_t *marks /* [lines + 1] */, uint32_t first, uint32_t last, uint32_t bit) {
+TS_INLINE void ts_mark_lines(uint64_t *marks /* [lines + 1] */, uint32_t first, uint32_t last,
+                             uint32_t bit) {
     marks[first] ^= (uint64_t)1 << bit;
     marks[last + 1] ^= (uint64_t)1 << bit;
 }

@@ -74,7 +74,8 @@ TS_INLINE bool blend_shapes(ts_canvas *canvas, const ts_bin *bin, bool sharp) {
     return false;
 }
 
-static void keep_unfinished(ts_cpu_pass *work, ts_bin_state *state, const void *pixels, size_t bytes) {
+static void keep_unfinished(ts_cpu_pass *work, ts_bin_state *state, const void *pixels,
+                            size_t bytes) {
     state->finished_at = TS_UNFINISHED;
     atomic_store_explicit(&work->unfinished, true, memory_order_relaxed);
     if (work->pass.last)
@@ -116,7 +117,8 @@ static void probe_bin(ts_cpu_pass *work, const ts_bin *bin) {
     start_queue(&q, bin);
     for (uint32_t slot; next_slot(&q, &slot);) {
         const ts_shape *shape = bin->shapes + slot;
-        if (!ts_probe_cimg(open, bin, shape, ts_shape_box(shape, false, bin->box), pass->style.rule)) {
+        if (!ts_probe_cimg(open, bin, shape, ts_shape_box(shape, false, bin->box),
+                           pass->style.rule)) {
             bin->state->finished_at = ts_index_in_slot(pass, slot);
             return;
         }

@@ -11,15 +11,19 @@ typedef struct ts_footprint {
 } ts_footprint;
 
 /* `box` is the shape's within the bin. Finished rows are left out. */
-TS_INLINE ts_footprint ts_footprint_of(const ts_canvas *canvas, const ts_bin *bin, const ts_shape *shape, ts_box box, bool centres) {
+TS_INLINE ts_footprint ts_footprint_of(const ts_canvas *canvas, const ts_bin *bin,
+                                       const ts_shape *shape, ts_box box, bool centres) {
     enum { FEW_ROWS = 8 }; /* which cost less to paint than to trim */
     ts_lanes top = ts_lanes_max(ts_to_float(canvas->top), ts_splat((float)(box.y0 - bin->box.y0)));
-    ts_lanes bottom = ts_lanes_min(ts_to_float(canvas->bottom), ts_splat((float)(box.y1 - bin->box.y0)));
+    ts_lanes bottom =
+        ts_lanes_min(ts_to_float(canvas->bottom), ts_splat((float)(box.y1 - bin->box.y0)));
     if (box.y1 - box.y0 > FEW_ROWS) {
-        const ts_lanes x = ts_to_float(TS_LANE_INDEX * TS_LANES), none = ts_splat(0), all = ts_splat(TS_BIN_HEIGHT);
+        const ts_lanes x = ts_to_float(TS_LANE_INDEX * TS_LANES), none = ts_splat(0),
+                       all = ts_splat(TS_BIN_HEIGHT);
         TS_UNROLL
         for (int k = 0; k < 3; k++) {
-            ts_block_test test = ts_block_test_of(ts_edge_of(shape, k, bin->box.x0, bin->box.y0), centres, TS_LANES, 1);
+            ts_block_test test = ts_block_test_of(ts_edge_of(shape, k, bin->box.x0, bin->box.y0),
+                                                  centres, TS_LANES, 1);
             /* The row after the crossing; b is an integer, and a vertical edge counts as steep. */
             ts_lanes next = (test.a * x + test.c) * (-1 / (test.b + 0x1p-30f)) + 1;
             ts_int_lanes faces_up = (ts_int_lanes)ts_splat(test.b);
@@ -43,7 +47,8 @@ TS_INLINE ts_int_lanes ts_closed(const ts_pixel *pixel) {
 }
 
 /* `edges` hold the three edge functions on the first row, and `steps` their change a row. */
-TS_INLINE void ts_sharp_strip(ts_pixel *pixel, const ts_pixel *end, const ts_ink *ink, ts_int_lanes *edges, const int32_t *steps) {
+TS_INLINE void ts_sharp_strip(ts_pixel *pixel, const ts_pixel *end, const ts_ink *ink,
+                              ts_int_lanes *edges, const int32_t *steps) {
     for (; pixel < end; pixel++) {
         ts_int_lanes skipped = edges[0] | edges[1] | edges[2] | ts_closed(pixel);
         ts_blend_under(pixel, ink, ts_pick(skipped, ts_splat(0), pixel->through * ink->opacity));
@@ -54,22 +59,27 @@ TS_INLINE void ts_sharp_strip(ts_pixel *pixel, const ts_pixel *end, const ts_ink
 }
 
 /* For a shape with an edge of 32,768 px or more, which 32 bits cannot step along. */
-__attribute__((noinline)) static void ts_paint_sharp_long(ts_canvas *canvas, const ts_bin *bin, const ts_shape *shape, ts_footprint footprint) {
+__attribute__((noinline)) static void ts_paint_sharp_long(ts_canvas *canvas, const ts_bin *bin,
+                                                          const ts_shape *shape,
+                                                          ts_footprint footprint) {
     ts_ink ink = ts_ink_of(shape);
     for (int strip = footprint.first; strip < footprint.end; strip++) {
         ts_int_lanes edges[3];
         int32_t steps[3];
         for (int k = 0; k < 3; k++) {
-            ts_edge edge = ts_sharp_edge(ts_edge_of(shape, k, bin->box.x0, bin->box.y0 + footprint.top[strip]));
+            ts_edge edge = ts_sharp_edge(
+                ts_edge_of(shape, k, bin->box.x0, bin->box.y0 + footprint.top[strip]));
             steps[k] = ts_long_step(edge);
             for (int lane = 0; lane < TS_LANES; lane++)
                 edges[k][lane] = ts_long_start(edge, strip * TS_LANES + lane);
         }
-        ts_sharp_strip(canvas->pixels[strip] + footprint.top[strip], canvas->pixels[strip] + footprint.bottom[strip], &ink, edges, steps);
+        ts_sharp_strip(canvas->pixels[strip] + footprint.top[strip],
+                       canvas->pixels[strip] + footprint.bottom[strip], &ink, edges, steps);
     }
 }
 
-TS_INLINE void ts_paint_sharp(ts_canvas *canvas, const ts_bin *bin, const ts_shape *shape, const ts_footprint *footprint) {
+TS_INLINE void ts_paint_sharp(ts_canvas *canvas, const ts_bin *bin, const ts_shape *shape,
+                              const ts_footprint *footprint) {
     int32_t across[3], steps[3];
     ts_int_lanes corner[3];
     bool fits = true;
@@ -95,12 +105,14 @@ TS_INLINE void ts_paint_sharp(ts_canvas *canvas, const ts_bin *bin, const ts_sha
         TS_UNROLL
         for (int k = 0; k < 3; k++)
             edges[k] = corner[k] + (across[k] * strip + steps[k] * top);
-        ts_sharp_strip(canvas->pixels[strip] + top, canvas->pixels[strip] + footprint->bottom[strip], &ink, edges, steps);
+        ts_sharp_strip(canvas->pixels[strip] + top,
+                       canvas->pixels[strip] + footprint->bottom[strip], &ink, edges, steps);
     }
 }
 
 /* `count` is a constant wherever this is inlined. */
-TS_INLINE void ts_smooth_strip(ts_pixel *strip, int top, int bottom, const ts_ink *ink, ts_lanes above, const ts_piece *pieces, int count) {
+TS_INLINE void ts_smooth_strip(ts_pixel *strip, int top, int bottom, const ts_ink *ink,
+                               ts_lanes above, const ts_piece *pieces, int count) {
     ts_lanes y = ts_splat((float)top), to_top = ts_splat(0);
     TS_UNROLL
     for (int k = 0; k < count; k++)
@@ -112,12 +124,14 @@ TS_INLINE void ts_smooth_strip(ts_pixel *strip, int top, int bottom, const ts_in
         for (int k = 0; k < count; k++)
             to_bottom = ts_add_area(to_bottom, pieces + k, y);
         ts_lanes opacity = ink->opacity * ts_smooth_coverage(above, to_top, to_bottom);
-        ts_blend_under(pixel, ink, ts_pick(ts_closed(pixel), ts_splat(0), pixel->through * opacity));
+        ts_blend_under(pixel, ink,
+                       ts_pick(ts_closed(pixel), ts_splat(0), pixel->through * opacity));
         to_top = to_bottom;
     }
 }
 
-TS_INLINE void ts_paint_smooth(ts_canvas *canvas, const ts_bin *bin, const ts_shape *shape, const ts_footprint *footprint) {
+TS_INLINE void ts_paint_smooth(ts_canvas *canvas, const ts_bin *bin, const ts_shape *shape,
+                               const ts_footprint *footprint) {
     ts_ink ink = ts_ink_of(shape);
     ts_slope slopes[3];
     TS_UNROLL
@@ -134,7 +148,8 @@ TS_INLINE void ts_paint_smooth(ts_canvas *canvas, const ts_bin *bin, const ts_sh
         for (int k = 0; k < 3; k++) {
             ts_piece piece = ts_piece_of(slopes[k], column, &above);
             pieces[count] = piece;
-            count += ts_any_negative((ts_int_lanes)(0 - piece.width) & (ts_int_lanes)(piece.top - (float)bottom));
+            count += ts_any_negative((ts_int_lanes)(0 - piece.width) &
+                                     (ts_int_lanes)(piece.top - (float)bottom));
         }
         ts_pixel *pixels = canvas->pixels[strip];
         if (count == 0)
@@ -148,7 +163,8 @@ TS_INLINE void ts_paint_smooth(ts_canvas *canvas, const ts_bin *bin, const ts_sh
     }
 }
 
-TS_INLINE void ts_paint_cimg(ts_canvas *canvas, const ts_bin *bin, const ts_shape *shape, const ts_footprint *footprint, ts_box box, trispawn_rule rule) {
+TS_INLINE void ts_paint_cimg(ts_canvas *canvas, const ts_bin *bin, const ts_shape *shape,
+                             const ts_footprint *footprint, ts_box box, trispawn_rule rule) {
     ts_cimg_shape sorted = ts_cimg_shape_of(shape, rule);
     int32_t left[TS_BIN_HEIGHT], right[TS_BIN_HEIGHT];
     for (int32_t y = box.y0; y < box.y1; y++)
@@ -157,15 +173,18 @@ TS_INLINE void ts_paint_cimg(ts_canvas *canvas, const ts_bin *bin, const ts_shap
     for (int strip = footprint->first; strip < footprint->end; strip++) {
         ts_int_lanes x = TS_LANE_INDEX + (bin->box.x0 + strip * TS_LANES);
         for (int row = footprint->top[strip]; row < footprint->bottom[strip]; row++) {
-            /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it is in the box */
+            /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it is in the box
+             */
             ts_int_lanes covered = ~(x - left[row]) & (x - right[row]);
-            ts_blend_cimg(&canvas->pixels[strip][row], &ink, ts_pick(covered, ts_splat(ink.opacity), ts_splat(0)));
+            ts_blend_cimg(&canvas->pixels[strip][row], &ink,
+                          ts_pick(covered, ts_splat(ink.opacity), ts_splat(0)));
         }
     }
 }
 
 /* Clears the bit of each pixel that an opaque shape covers. Returns whether any is left. */
-TS_INLINE bool ts_probe_cimg(uint64_t *open /* [TS_BIN_HEIGHT] */, const ts_bin *bin, const ts_shape *shape, ts_box box, trispawn_rule rule) {
+TS_INLINE bool ts_probe_cimg(uint64_t *open /* [TS_BIN_HEIGHT] */, const ts_bin *bin,
+                             const ts_shape *shape, ts_box box, trispawn_rule rule) {
     ts_cimg_shape sorted = ts_cimg_shape_of(shape, rule);
     for (int32_t y = box.y0; y < box.y1; y++) {
         uint64_t *row = open + (y - bin->box.y0);

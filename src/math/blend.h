@@ -50,7 +50,8 @@ TS_LANES_INLINE ts_pixel ts_unpack(ts_int_lanes packed) {
 }
 
 /* Levels lie within half a level of 0..255. */
-TS_LANES_INLINE ts_int_lanes ts_pack(ts_lanes red, ts_lanes green, ts_lanes blue, ts_int_lanes alpha) {
+TS_LANES_INLINE ts_int_lanes ts_pack(ts_lanes red, ts_lanes green, ts_lanes blue,
+                                     ts_int_lanes alpha) {
     ts_int_lanes signed_alpha = (alpha ^ 128) - 128;
     return ts_round(red) | ts_round(green) << 8 | ts_round(blue) << 16 | signed_alpha * (1 << 24);
 }
@@ -59,7 +60,8 @@ TS_LANES_INLINE ts_int_lanes ts_pack_cimg(const ts_pixel *pixel) {
     return ts_pack(pixel->red, pixel->green, pixel->blue, ts_round(pixel->through));
 }
 
-/* An outline's two shapes are rounded apart, so their sum can stray a little past a level's range. */
+/* An outline's two shapes are rounded apart, so their sum can stray a little past a level's range.
+ */
 TS_LANES_INLINE ts_lanes ts_level(ts_lanes level) {
     return ts_lanes_min(ts_lanes_max(level, ts_splat(0)), ts_splat(255));
 }

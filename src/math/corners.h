@@ -59,13 +59,15 @@ TS_INLINE ts_corners ts_particle_corners(const ts_source *source, size_t i) {
 
 TS_INLINE ts_corners ts_given_corners(const float *given) {
     ts_corners corners = {{given[0], given[2], given[4]}, {given[1], given[3], given[5]}, 0, 0};
-    corners.finite = 0 * given[0] + 0 * given[1] + 0 * given[2] + 0 * given[3] + 0 * given[4] + 0 * given[5] == 0;
+    corners.finite =
+        0 * given[0] + 0 * given[1] + 0 * given[2] + 0 * given[3] + 0 * given[4] + 0 * given[5] ==
+        0;
     return corners;
 }
 
 TS_INLINE ts_corners ts_corners_at(const ts_source *source, size_t i) {
-    ts_corners corners =
-        source->corners ? ts_given_corners(source->corners + 6 * i) : ts_particle_corners(source, i);
+    ts_corners corners = source->corners ? ts_given_corners(source->corners + 6 * i)
+                                         : ts_particle_corners(source, i);
     TS_UNROLL
     for (int k = 0; k < 3; k++) {
         corners.x[k] *= source->scale;
@@ -87,7 +89,8 @@ TS_INLINE void ts_store_corners(const ts_source *source, size_t i, float *to /* 
 #define TS_MAX3(v) TS_MAX(TS_MAX((v)[0], (v)[1]), (v)[2])
 
 /* The longer side of triangle i's box, in frames; 0 if it is bad or empty. */
-TS_INLINE float ts_frames_spanned(const ts_source *source, size_t i, uint32_t width, uint32_t height) {
+TS_INLINE float ts_frames_spanned(const ts_source *source, size_t i, uint32_t width,
+                                  uint32_t height) {
     ts_corners corners = ts_corners_at(source, i);
     float across = (TS_MAX3(corners.x) - TS_MIN3(corners.x)) / (float)width;
     float down = (TS_MAX3(corners.y) - TS_MIN3(corners.y)) / (float)height;

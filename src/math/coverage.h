@@ -195,7 +195,8 @@ TS_INLINE void ts_cimg_span(const ts_cimg_shape *shape, int32_t y, int32_t *left
     int32_t from_x = upper ? xs[0] : xs[1], to_x = upper ? xs[1] : xs[2];
     int32_t from_y = upper ? ys[0] : ys[1], to_y = upper ? ys[1] : ys[2];
     int32_t a = ts_cimg_crossing(xs[0], xs[2] - xs[0], ys[2] - ys[0], y - ys[0], shape->since_3_6);
-    int32_t b = ts_cimg_crossing(from_x, to_x - from_x, to_y - from_y, y - from_y, shape->since_3_6);
+    int32_t b =
+        ts_cimg_crossing(from_x, to_x - from_x, to_y - from_y, y - from_y, shape->since_3_6);
     *left = TS_MIN(a, b);
     *right = TS_MAX(a, b) + 1;
 }

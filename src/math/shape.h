@@ -69,7 +69,8 @@ TS_INLINE ts_box ts_shape_box(const ts_shape *shape, bool centres, ts_box within
     int32_t y0 = (TS_MIN3(shape->y) + inset) >> TS_SUBPIXEL_BITS;
     int32_t x1 = (TS_MAX3(shape->x) + outset) >> TS_SUBPIXEL_BITS;
     int32_t y1 = (TS_MAX3(shape->y) + outset) >> TS_SUBPIXEL_BITS;
-    ts_box box = {TS_MAX(x0, within.x0), TS_MAX(y0, within.y0), TS_MIN(x1, within.x1), TS_MIN(y1, within.y1)};
+    ts_box box = {TS_MAX(x0, within.x0), TS_MAX(y0, within.y0), TS_MIN(x1, within.x1),
+                  TS_MIN(y1, within.y1)};
     return box;
 }
 

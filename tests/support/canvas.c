@@ -25,8 +25,10 @@ uint8_t *channel_at(const trispawn_frame *frame, size_t x, size_t y, size_t chan
                                                    : row + x * frame->channels + channel;
 }
 
-static void make_corners(float *corners, uint64_t *random, const trispawn_frame *frame, double reach) {
-    double centre[2] = {random_between(random, -9, frame->width + 9), random_between(random, -9, frame->height + 9)};
+static void make_corners(float *corners, uint64_t *random, const trispawn_frame *frame,
+                         double reach) {
+    double centre[2] = {random_between(random, -9, frame->width + 9),
+                        random_between(random, -9, frame->height + 9)};
     uint32_t kind = random_below(random, 16);
     double spread = kind == 0 ? reach : kind == 1 ? reach / 100 : kind < 6 ? 1.5 : 40;
     double offsets[6];

@@ -26,7 +26,10 @@ static bool holds(const point *t, point p) {
 
 /* Sutherland and Hodgman's clipping of the pixel by each edge. */
 static double clipped_area(const point *t, point corner) {
-    point polygon[8] = {corner, {corner.x + 256, corner.y}, {corner.x + 256, corner.y + 256}, {corner.x, corner.y + 256}};
+    point polygon[8] = {corner,
+                        {corner.x + 256, corner.y},
+                        {corner.x + 256, corner.y + 256},
+                        {corner.x, corner.y + 256}};
     int count = 4;
     for (int k = 0; k < 3; k++) {
         point kept[8] = {{0, 0}};
@@ -85,7 +88,8 @@ static void inset(const point *t, long double width, point *inner) {
         return;
     for (int k = 0; k < 3; k++) {
         point next = t[(k + 1) % 3], before = t[(k + 2) % 3];
-        long double on = width * lengths[(k + 2) % 3] / twice_area, back = width * lengths[k] / twice_area;
+        long double on = width * lengths[(k + 2) % 3] / twice_area,
+                    back = width * lengths[k] / twice_area;
         inner[k].x = rintl(t[k].x + on * (next.x - t[k].x) + back * (before.x - t[k].x));
         inner[k].y = rintl(t[k].y + on * (next.y - t[k].y) + back * (before.y - t[k].y));
     }
@@ -101,7 +105,8 @@ static void blend(double *pixel, const double *color, double alpha) {
 }
 
 /* The pixels from `lo` to `hi` that need a look; only wrapping goes outside the frame. */
-static void pixel_range(long double lo, long double hi, int side, bool wrap, int *first, int *last) {
+static void pixel_range(long double lo, long double hi, int side, bool wrap, int *first,
+                        int *last) {
     *first = (int)floorl(wrap ? lo / 256 : fminl(fmaxl(lo / 256, 0), side));
     *last = (int)floorl(wrap ? hi / 256 : fmaxl(fminl(hi / 256, side - 1), -1));
 }
@@ -111,13 +116,16 @@ void reference_draw(const trispawn_triangles *triangles, const trispawn_draw_des
     for (size_t i = 0; i < triangles->count; i++) {
         point t[3], inner[3];
         for (size_t k = 0; k < 3; k++)
-            t[k] = (point){rintl(256.0L * triangles->corners[6 * i + 2 * k]), rintl(256.0L * triangles->corners[6 * i + 2 * k + 1])};
+            t[k] = (point){rintl(256.0L * triangles->corners[6 * i + 2 * k]),
+                           rintl(256.0L * triangles->corners[6 * i + 2 * k + 1])};
         make_clockwise(t);
         inset(t, 256.0L * desc->outline_width, inner);
         double opacity = fmin(fmax(triangles->opacity[i], 0), 1);
         int x0, x1, y0, y1;
-        pixel_range(fminl(fminl(t[0].x, t[1].x), t[2].x), fmaxl(fmaxl(t[0].x, t[1].x), t[2].x), width, desc->wrap, &x0, &x1);
-        pixel_range(fminl(fminl(t[0].y, t[1].y), t[2].y), fmaxl(fmaxl(t[0].y, t[1].y), t[2].y), height, desc->wrap, &y0, &y1);
+        pixel_range(fminl(fminl(t[0].x, t[1].x), t[2].x), fmaxl(fmaxl(t[0].x, t[1].x), t[2].x),
+                    width, desc->wrap, &x0, &x1);
+        pixel_range(fminl(fminl(t[0].y, t[1].y), t[2].y), fmaxl(fmaxl(t[0].y, t[1].y), t[2].y),
+                    height, desc->wrap, &y0, &y1);
         for (int y = y1; y >= y0; y--)
             for (int x = x1; x >= x0; x--) {
                 double whole = coverage_of(t, coverage, x, y), color[3];
@@ -125,9 +133,11 @@ void reference_draw(const trispawn_triangles *triangles, const trispawn_draw_des
                     continue;
                 double fill = desc->outline_width > 0 ? coverage_of(inner, coverage, x, y) : whole;
                 for (int c = 0; c < 3; c++)
-                    color[c] = opacity * (fill * triangles->color[i * triangles->color_pitch + c] +
-                                          (whole - fill) * (desc->outline_color >> (16 - 8 * c) & 255));
-                size_t at = (size_t)((y % height + height) % height) * width + (x % width + width) % width;
+                    color[c] =
+                        opacity * (fill * triangles->color[i * triangles->color_pitch + c] +
+                                   (whole - fill) * (desc->outline_color >> (16 - 8 * c) & 255));
+                size_t at =
+                    (size_t)((y % height + height) % height) * width + (x % width + width) % width;
                 blend(rgba + 4 * at, color, opacity * whole);
             }
     }
