@@ -7,7 +7,7 @@ LIB_OBJECTS += $(if $(X86_64),$(patsubst %,$(OBJ)/%.avx2.o,$(filter %_simd.c,$(L
 LIB_LIBS := -ldeflate -linih $(CUDA_LIBS) -lm
 
 CLI_OBJECTS := $(patsubst %,$(OBJ)/%.o,$(wildcard src/cli/*.c))
-CLI_LIBS :=
+CLI_LIBS := -lcsv -lresolv
 
 # How a program in a folder of $(BUILD) links to the shared library.
 USE_SHARED = -L$(BUILD) -ltrispawn -Wl,-rpath,'$$ORIGIN/..' $(CUDA_LIBS) -lm

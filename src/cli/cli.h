@@ -85,10 +85,19 @@ trispawn_status cli_choice(const cli_call *call, const char *name, const char *c
 /* Applies --encoder and --quality. */
 trispawn_status cli_encode_flags(const cli_call *call, trispawn_encode_desc *desc);
 
+/* The option of a recipe that is a flag of this name, or NULL. */
+const trispawn_option *cli_find_option(const char *name);
+bool cli_is_switch(const trispawn_option *option);
+
 /* setup.c */
 
 /* Makes call->context and call->recipe. */
 trispawn_status cli_set_up(cli_call *call);
+
+/* Whether the recipe names a CSV file in place of a scene. */
+bool cli_draws_csv(const cli_call *call);
+
+trispawn_status cli_print_recipe(const cli_call *call);
 
 /* The full recipe as INI text, which the caller frees. */
 trispawn_status cli_recipe_text(const trispawn_recipe *recipe, char **text);
@@ -129,11 +138,17 @@ typedef struct cli_sink {
 trispawn_status cli_sink_open(cli_sink *sink, trispawn_context *context, const char *path,
                               bool binary);
 
+/* Reports a failure to write what printf sent to stdout. */
+trispawn_status cli_flush_stdout(void);
+
 /* Unbuffered. It returns TRISPAWN_CANCELLED after an interruption. */
 trispawn_status cli_sink_write(cli_sink *sink, const void *data, size_t bytes);
 
 /* Keeps the file if `status` is TRISPAWN_OK, else discards it, and returns the final status. */
 trispawn_status cli_sink_close(cli_sink *sink, trispawn_status status);
+
+/* Whether `path` is "-" or the like of /dev/null, which has no extension to name a format. */
+bool cli_is_stream(const char *path);
 
 /* Whether `path` ends with `extension`, such as ".svg", in any letter case. */
 bool cli_has_extension(const char *path, const char *extension);

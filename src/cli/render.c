@@ -1,0 +1,149 @@
+/* trispawn render and trispawn draw: one picture, of a scene or of a CSV file. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/csv.h"
+#include "cli/svg.h"
+
+typedef struct job {
+    trispawn_context *context;
+    trispawn_spawn_desc scene; /* empty if `table` is drawn */
+    cli_table *table;
+    trispawn_draw_desc draw;
+    trispawn_frame frame;
+    trispawn_encode_desc encode;
+    bool svg;
+    char *recipe;
+    cli_sink sink;
+    trispawn_status write_status;
+} job;
+
+static trispawn_status choose_format(job *work, const char *path) {
+    static const struct {
+        const char *extension;
+        trispawn_format format;
+    } FORMATS[] = {{".png", TRISPAWN_FORMAT_PNG},
+                   {".jpg", TRISPAWN_FORMAT_JPEG},
+                   {".jpeg", TRISPAWN_FORMAT_JPEG},
+                   {".bmp", TRISPAWN_FORMAT_BMP},
+                   {".tga", TRISPAWN_FORMAT_TGA}};
+    work->svg = cli_has_extension(path, ".svg");
+    work->encode.format = TRISPAWN_FORMAT_PNG;
+    for (size_t i = 0; i < CLI_COUNT_OF(FORMATS); i++)
+        if (cli_has_extension(path, FORMATS[i].extension)) {
+            work->encode.format = FORMATS[i].format;
+            return TRISPAWN_OK;
+        }
+    if (work->svg || cli_is_stream(path))
+        return TRISPAWN_OK;
+    return cli_invalid("the output '%s' must end in .png, .jpg, .bmp, .tga or .svg", path);
+}
+
+static int write_file(void *user, uint32_t index, const void *file, size_t bytes) {
+    (void)index;
+    job *work = user;
+    work->write_status = cli_sink_write(&work->sink, file, bytes);
+    if (work->write_status == TRISPAWN_ERROR_FILE && work->sink.file)
+        cli_error("%s", trispawn_last_error(work->context));
+    return work->write_status != TRISPAWN_OK;
+}
+
+static trispawn_status draw_and_encode(job *work) {
+    trispawn_context *context = work->context;
+    const cli_table *table = work->table;
+    trispawn_set_progress(context, cli_progress, "drawing");
+    if (!table)
+        CLI_TRY(trispawn_render(context, &work->scene, &work->draw, &work->frame));
+    else if (table->has_corners)
+        CLI_TRY(trispawn_draw_triangles(context, &work->draw, &table->triangles, &work->frame));
+    else
+        CLI_TRY(trispawn_draw_particles(context, &work->draw, &table->particles, &work->frame));
+    CLI_TRY(trispawn_wait(context));
+    trispawn_set_progress(context, cli_progress, "encoding");
+    work->encode.recipes = (const char *const *)&work->recipe;
+    trispawn_status status =
+        trispawn_encode(context, &work->encode, &work->frame, write_file, work);
+    return work->write_status != TRISPAWN_OK ? work->write_status : status;
+}
+
+static trispawn_status write_picture(job *work) {
+    if (work->svg)
+        return cli_write_svg(&work->sink, &work->scene, work->table, &work->draw, &work->frame,
+                             work->recipe);
+    trispawn_buffer *pixels;
+    CLI_TRY(trispawn_alloc_frame(work->context, &work->frame, &pixels));
+    trispawn_status status = draw_and_encode(work);
+    trispawn_buffer_destroy(pixels);
+    return status;
+}
+
+static trispawn_status write_picture_of_csv(job *work, const cli_call *call) {
+    const char *path = call->file ? call->file : trispawn_recipe_get(call->recipe, "csv");
+    if (!call->file && strcmp(path, "-") == 0)
+        return cli_fail(TRISPAWN_ERROR_FILE, "the recipe's CSV came from a pipe; give it again, as "
+                                             "in 'trispawn draw FILE.csv --recipe ...'");
+    cli_table table;
+    work->table = &table;
+    work->frame.memory = TRISPAWN_MEMORY_HOST;
+    trispawn_status status = cli_load_csv(path, &table);
+    if (status == TRISPAWN_OK)
+        status = write_picture(work);
+    cli_free_table(&table);
+    work->table = NULL;
+    return status;
+}
+
+/* Everything that can be refused is refused before the work starts. */
+static trispawn_status run_render(cli_call *call) {
+    job work = {.context = call->context,
+                .scene = TRISPAWN_SPAWN_DESC_INIT,
+                .draw = TRISPAWN_DRAW_DESC_INIT,
+                .frame = TRISPAWN_FRAME_INIT,
+                .encode = TRISPAWN_ENCODE_DESC_INIT};
+    bool from_csv = cli_draws_csv(call);
+    const char *path;
+    work.scene.count = 0;
+    CLI_TRY(trispawn_recipe_resolve(call->context, call->recipe, from_csv ? NULL : &work.scene,
+                                    &work.draw, &work.frame));
+    CLI_TRY(cli_encode_flags(call, &work.encode));
+    CLI_TRY(cli_required(call, "output", &path));
+    CLI_TRY(choose_format(&work, path));
+    if (!work.svg)
+        CLI_TRY(trispawn_check_encode(call->context, &work.encode, &work.frame, NULL));
+    CLI_TRY(cli_sink_open(&work.sink, call->context, path, true));
+    trispawn_status status = trispawn_choose_memory(call->context, &work.scene, &work.draw,
+                                                    &work.frame, 1, &work.frame.memory);
+    if (status == TRISPAWN_OK)
+        status = cli_recipe_text(call->recipe, &work.recipe);
+    if (status == TRISPAWN_OK)
+        status = from_csv ? write_picture_of_csv(&work, call) : write_picture(&work);
+    free(work.recipe);
+    return cli_sink_close(&work.sink, status);
+}
+
+static trispawn_status run_draw(cli_call *call) {
+    if (!cli_draws_csv(call))
+        return cli_invalid("a CSV file is needed; usage: trispawn draw %s", cli_draw.usage);
+    return run_render(call);
+}
+
+static const cli_flag *const FLAGS[] = {
+    &(cli_flag){"output", "FILE", NULL, ".png, .jpg, .bmp, .tga or .svg; - is a PNG on stdout"},
+    &cli_encoder_flag, &cli_quality_flag, NULL};
+
+const cli_command cli_render = {.name = "render",
+                                .usage = "[options] -o picture.png",
+                                .summary = "draw one scene",
+                                .example = "--preset confetti --size 1920x1080 -o picture.png",
+                                .flags = FLAGS,
+                                .stages = TRISPAWN_STAGE_SPAWN | TRISPAWN_STAGE_DRAW,
+                                .run = run_render};
+
+const cli_command cli_draw = {.name = "draw",
+                              .usage = "FILE.csv [options] -o picture.png",
+                              .summary = "draw the particles or triangles in a CSV file",
+                              .example = "particles.csv --outline white -o picture.svg",
+                              .flags = FLAGS,
+                              .stages = TRISPAWN_STAGE_DRAW,
+                              .takes_file = true,
+                              .run = run_draw};

@@ -1,0 +1,233 @@
+/* A scene as SVG 1.1: one polygon a triangle, in the picture's own pixels. */
+#include "cli/svg.h"
+
+#include <math.h>
+#include <resolv.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/chunks.h"
+#include "cli/decimal.h"
+
+enum { PIECE_BYTES = 512 }; /* the most that is appended at once */
+
+typedef struct document {
+    cli_sink *sink;
+    trispawn_status status; /* the first failure; nothing is written after it */
+    const trispawn_draw_desc *draw;
+    trispawn_frame frame;
+    float corners[CLI_CHUNK_PARTICLES][6];
+    size_t length;
+    char text[1 << 16];
+} document;
+
+static void flush(document *svg) {
+    if (svg->status == TRISPAWN_OK)
+        svg->status = cli_sink_write(svg->sink, svg->text, svg->length);
+    svg->length = 0;
+}
+
+__attribute__((format(printf, 2, 3))) static void put(document *svg, const char *format, ...) {
+    if (svg->length + PIECE_BYTES > sizeof svg->text)
+        flush(svg);
+    va_list args;
+    va_start(args, format);
+    svg->length += (size_t)vsnprintf(svg->text + svg->length, PIECE_BYTES, format, args);
+    va_end(args);
+}
+
+static void put_escaped(document *svg, const char *text) {
+    for (; *text; text++)
+        put(svg, strchr("<>&", *text) ? "&#%d;" : "%c", *text);
+}
+
+static int put_png(void *user, uint32_t index, const void *file, size_t bytes) {
+    (void)index;
+    enum { RUN_BYTES = 3 * 64 };
+    for (size_t done = 0; done < bytes; done += RUN_BYTES) {
+        char run[PIECE_BYTES];
+        (void)b64_ntop((const unsigned char *)file + done, CLI_MIN(bytes - done, RUN_BYTES), run,
+                       sizeof run);
+        put(user, "%s", run);
+    }
+    return 0;
+}
+
+/* A background that is no plain colour is embedded as the picture of an empty scene. */
+static trispawn_status put_background(document *svg) {
+    trispawn_context *context = svg->sink->context;
+    trispawn_frame frame = svg->frame;
+    if (svg->draw->background == TRISPAWN_BACKGROUND_COLOR)
+        put(svg, "<rect width=\"%u\" height=\"%u\" fill=\"#%06x\"/>\n", frame.width, frame.height,
+            svg->draw->background_color);
+    if (svg->draw->background == TRISPAWN_BACKGROUND_COLOR ||
+        svg->draw->background == TRISPAWN_BACKGROUND_TRANSPARENT)
+        return TRISPAWN_OK;
+    trispawn_spawn_desc empty = TRISPAWN_SPAWN_DESC_INIT;
+    trispawn_buffer *pixels;
+    empty.count = 0;
+    frame.memory = TRISPAWN_MEMORY_HOST;
+    CLI_TRY(trispawn_alloc_frame(context, &frame, &pixels));
+    put(svg, "<image width=\"%u\" height=\"%u\" xlink:href=\"data:image/png;base64,", frame.width,
+        frame.height);
+    trispawn_status status = trispawn_render(context, &empty, svg->draw, &frame);
+    if (status == TRISPAWN_OK)
+        status = trispawn_encode(context, NULL, &frame, put_png, svg);
+    put(svg, "\"/>\n");
+    trispawn_buffer_destroy(pixels);
+    return status;
+}
+
+static void put_polygon(document *svg, const double *corners, uint32_t color, const char *more) {
+    char points[6 * CLI_FLOAT_BYTES], *end = points;
+    for (int k = 0; k < 6; k++) {
+        end = cli_put_float(end, (float)(rint(corners[k] * 1000) / 1000));
+        *end++ = k % 2 ? ' ' : ',';
+    }
+    end[-1] = '\0';
+    put(svg, "<polygon points=\"%s\" fill=\"#%06x\"%s/>\n", points, color, more);
+}
+
+/* Moves each edge in by `width`, which shrinks the triangle about its incentre. False if nothing
+ * is left. */
+static bool inset(const double *corners, double width, double *inner) {
+    double perimeter = 0, centre[2] = {0, 0};
+    for (size_t k = 0; k < 6; k += 2) {
+        const double *a = corners + (k + 2) % 6, *b = corners + (k + 4) % 6;
+        double opposite = hypot(a[0] - b[0], a[1] - b[1]);
+        perimeter += opposite;
+        centre[0] += opposite * corners[k];
+        centre[1] += opposite * corners[k + 1];
+    }
+    double twice_area = fabs((corners[2] - corners[0]) * (corners[5] - corners[1]) -
+                             (corners[4] - corners[0]) * (corners[3] - corners[1]));
+    if (twice_area <= width * perimeter)
+        return false;
+    double kept = 1 - width * perimeter / twice_area;
+    for (int k = 0; k < 6; k++)
+        inner[k] = centre[k % 2] / perimeter * (1 - kept) + corners[k] * kept;
+    return true;
+}
+
+static void put_triangle(document *svg, const double *corners, uint32_t color, float opacity) {
+    double outline_width = svg->draw->outline_width * svg->draw->scale, inner[6];
+    char fading[48] = "";
+    if (opacity < 1)
+        (void)snprintf(fading, sizeof fading, " %s=\"%.4g\"",
+                       outline_width > 0 ? "opacity" : "fill-opacity", opacity);
+    if (outline_width <= 0) {
+        put_polygon(svg, corners, color, fading);
+        return;
+    }
+    put(svg, "<g%s>\n", fading);
+    put_polygon(svg, corners, svg->draw->outline_color, "");
+    if (inset(corners, outline_width, inner))
+        put_polygon(svg, inner, color, "");
+    put(svg, "</g>\n");
+}
+
+/* Writes each copy of the triangle that meets the frame: one at most, unless the picture wraps. */
+static trispawn_status put_copies(document *svg, const float *corners, uint32_t color,
+                                  float opacity) {
+    const double sides[2] = {svg->frame.width, svg->frame.height};
+    double first[2] = {0, 0};
+    int copies[2] = {1, 1};
+    for (int axis = 0; axis < 2; axis++) {
+        double lo = fminf(corners[axis], fminf(corners[axis + 2], corners[axis + 4]));
+        double hi = fmaxf(corners[axis], fmaxf(corners[axis + 2], corners[axis + 4]));
+        if (!isfinite(hi - lo) || (svg->draw->wrap && hi - lo > TRISPAWN_MAX_WRAPS * sides[axis]))
+            return cli_invalid("a triangle is too large to %s", svg->draw->wrap ? "wrap" : "draw");
+        if (lo == hi || (!svg->draw->wrap && (hi <= 0 || lo >= sides[axis])))
+            return TRISPAWN_OK;
+        if (svg->draw->wrap) {
+            first[axis] = floor(lo / sides[axis]);
+            copies[axis] = (int)(ceil(hi / sides[axis]) - first[axis]);
+        }
+    }
+    for (int row = 0; row < copies[1]; row++)
+        for (int column = 0; column < copies[0]; column++) {
+            double moved[6];
+            for (int k = 0; k < 6; k++)
+                moved[k] = corners[k] - (first[k % 2] + (k % 2 ? row : column)) * sides[k % 2];
+            put_triangle(svg, moved, color, opacity);
+        }
+    return svg->status;
+}
+
+/* The corners are in svg->corners. Either array may be NULL. */
+static trispawn_status put_chunk(document *svg, size_t count, const uint8_t *colors,
+                                 const float *opacities) {
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *rgb = colors ? colors + i * 3 : (const uint8_t *)"\xFF\xFF\xFF";
+        float opacity = opacities ? opacities[i] : 1;
+        if (opacity > 0)
+            CLI_TRY(put_copies(svg, svg->corners[i], rgb[0] << 16 | rgb[1] << 8 | rgb[2], opacity));
+    }
+    return TRISPAWN_OK;
+}
+
+static trispawn_status put_particles(void *user, const trispawn_particles *chunk) {
+    document *svg = user;
+    CLI_TRY(trispawn_corners(svg->sink->context, svg->draw, chunk, svg->corners[0]));
+    return put_chunk(svg, chunk->count, chunk->color, chunk->opacity);
+}
+
+static trispawn_status put_table(document *svg, const cli_table *table) {
+    uint64_t count = table->particles.count;
+    for (size_t done = 0; done < count; done += CLI_CHUNK_PARTICLES) {
+        if (cli_progress("writing", (double)done / (double)count))
+            return TRISPAWN_CANCELLED;
+        trispawn_particles chunk = table->particles;
+        float **const arrays[] = {&chunk.x,     &chunk.y,        &chunk.radius,
+                                  &chunk.angle, &chunk.velocity, &chunk.opacity};
+        for (size_t k = 0; k < CLI_COUNT_OF(arrays); k++)
+            *arrays[k] = *arrays[k] ? *arrays[k] + done : NULL;
+        chunk.color = chunk.color ? chunk.color + done * 3 : NULL;
+        chunk.count = CLI_MIN(count - done, CLI_CHUNK_PARTICLES);
+        for (size_t i = 0; table->has_corners && i < chunk.count * 6; i++)
+            svg->corners[i / 6][i % 6] = table->triangles.corners[done * 6 + i] * svg->draw->scale;
+        CLI_TRY(table->has_corners ? put_chunk(svg, chunk.count, chunk.color, chunk.opacity)
+                                   : put_particles(svg, &chunk));
+    }
+    return TRISPAWN_OK;
+}
+
+static trispawn_status put_document(document *svg, const trispawn_spawn_desc *scene,
+                                    const cli_table *table, const char *recipe) {
+    uint32_t width = svg->frame.width, height = svg->frame.height;
+    put(svg,
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<svg xmlns=\"http://www.w3.org/2000/svg\" "
+        "xmlns:xlink=\"http://www.w3.org/1999/xlink\" width=\"%u\" height=\"%u\" "
+        "viewBox=\"0 0 %u %u\"%s>\n<metadata>",
+        width, height, width, height,
+        svg->draw->rule == TRISPAWN_RULE_SMOOTH ? "" : " shape-rendering=\"crispEdges\"");
+    put_escaped(svg, recipe);
+    put(svg, "</metadata>\n");
+    CLI_TRY(put_background(svg));
+    /* A viewer with a window of another shape would show what lies outside the view box. */
+    put(svg,
+        "<clipPath id=\"frame\"><rect width=\"%u\" height=\"%u\"/></clipPath>\n"
+        "<g clip-path=\"url(#frame)\">\n",
+        width, height);
+    CLI_TRY(table ? put_table(svg, table)
+                  : cli_for_each_chunk(svg->sink->context, scene, put_particles, svg));
+    put(svg, "</g>\n</svg>\n");
+    flush(svg);
+    return svg->status;
+}
+
+trispawn_status cli_write_svg(cli_sink *sink, const trispawn_spawn_desc *scene,
+                              const cli_table *table, const trispawn_draw_desc *draw,
+                              const trispawn_frame *frame, const char *recipe) {
+    document *svg = calloc(1, sizeof *svg);
+    if (!svg)
+        return cli_no_memory();
+    svg->sink = sink;
+    svg->draw = draw;
+    svg->frame = *frame;
+    trispawn_status status = put_document(svg, scene, table, recipe);
+    free(svg);
+    return status;
+}
