@@ -1,0 +1,43 @@
+/* The input is a CSV file. It also tries the fast decimals against the C library. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/csv.h"
+#include "cli/decimal.h"
+#include "fuzz.h"
+
+static void check_column(const float *values, uint64_t count) {
+    for (size_t i = 0; values && i < count; i++) {
+        char text[CLI_FLOAT_BYTES];
+        require(isfinite(values[i]));
+        *cli_put_float(text, values[i]) = '\0';
+        require(strtof(text, NULL) == values[i]);
+    }
+}
+
+static void check_decimal(const uint8_t *data, size_t size) {
+    char *text = strndup((const char *)data, size);
+    float value;
+    if (cli_read_float(text, &value))
+        require(value == strtof(text, NULL));
+    free(text);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    check_decimal(data, size);
+    FILE *file = fmemopen((void *)data, size, "rb");
+    cli_table table;
+    require(file);
+    if (cli_read_csv(file, "input", &table) == TRISPAWN_OK) {
+        const trispawn_particles *p = &table.particles;
+        const float *const columns[] = {p->x, p->y, p->radius, p->angle, p->velocity, p->opacity};
+        require(table.has_corners ? table.triangles.corners != NULL : p->x && p->y && p->radius);
+        for (size_t i = 0; i < CLI_COUNT_OF(columns); i++)
+            check_column(columns[i], p->count);
+        check_column(table.triangles.corners, p->count * 6);
+    }
+    cli_free_table(&table);
+    (void)fclose(file);
+    return 0;
+}

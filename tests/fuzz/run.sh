@@ -1,0 +1,33 @@
+#!/bin/sh
+# Usage: run.sh BUILD TARGET [libFuzzer's flags]
+# Seeds a scratch folder and fuzzes TARGET in it. The corpus and any failing input stay there.
+set -eu
+root=$(pwd) build=$(realpath "$1") target=$2
+shift 2
+mkdir -p "$build/work/$target/corpus"
+cd "$build/work/$target"
+trispawn=$build/trispawn
+
+"$trispawn" render --size 4x4 -o mask.png
+case $target in
+recipe)
+    cp "$root"/assets/presets/*.ini corpus
+    "$trispawn" render --emit image:mask.png --background mask.png --print-recipe >corpus/files
+    printf '[a]\r\npreset: classic ; b\r\nColour = "image:\\x6dask.png" # c\r\n' >corpus/typed
+    ;;
+png)
+    "$trispawn" render --size 2x2 -o corpus/plain.png
+    "$trispawn" render --size 2x2 --color image:mask.png --encoder stb -o corpus/files.png
+    ;;
+*) cp "$root/tests/fuzz/seeds/$target"/* corpus ;;
+esac
+
+# The words of the grammar, which a fuzzer is slow to guess.
+"$trispawn" render --help | grep -oE '[a-z0-9-]{3,}:?' | sort -u | sed 's/.*/"&"/' >words
+if ! "$build/fuzz_$target" -dict=words -close_fd_mask=2 -max_len=4096 -timeout=20 "$@" corpus \
+    >log 2>&1; then
+    tail -n 60 log
+    echo "fuzz $target: failed in $(pwd)"
+    exit 1
+fi
+echo "fuzz $target: $(tail -n 1 log)"
