@@ -205,6 +205,8 @@ static trispawn_status read_table(reader *csv, FILE *file) {
     csv_set_blk_size(&parser, 1 << 16);
     trispawn_status status = read_rows(csv, &parser, file, bytes);
     csv_free(&parser);
+    if (status == TRISPAWN_OK && *csv->header.note)
+        cli_note("%s %s", csv->name, csv->header.note);
     return status;
 }
 

@@ -136,9 +136,10 @@ static trispawn_status check(const candidate *line, const char *name) {
         return csv_fail(name, header->line, "there is no column named %s",
                         first_name(absent & channels));
     if (absent && *line->ignored)
-        cli_note("%s has no column named %s, which takes its default; ignored: %s", name,
-                 first_name(absent & BITS(OPACITY, OPACITY) ? BITS(OPACITY, OPACITY) : absent),
-                 line->ignored);
+        (void)snprintf(header->note, sizeof header->note,
+                       "has no column named %s, which takes its default; ignored: %s",
+                       first_name(absent >> CSV_OPACITY & 1 ? 1U << CSV_OPACITY : absent),
+                       line->ignored);
     return TRISPAWN_OK;
 }
 

@@ -33,6 +33,7 @@ typedef struct csv_header {
     uint64_t line;     /* counted from 1 */
     size_t cell_count; /* up to the last that has a name */
     uint32_t present;  /* a bit for each csv_column */
+    char note[256];    /* for the user, once the file has been read; or "" */
     uint8_t column_of[CSV_MAX_CELLS];
 } csv_header;
 
