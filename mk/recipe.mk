@@ -22,3 +22,9 @@ gallery: $(BUILD)/trispawn
 $(BUILD)/tests/test_recipe: | $(BUILD)/de_DE
 $(BUILD)/de_DE: | $(BUILD)/have/test
 	localedef -i de_DE -f ISO-8859-1 $@
+
+# Rewrites the pinned hashes; `git diff` then shows which recipes are new or have changed.
+.PHONY: hashes
+hashes: $(BUILD)/tests/test_frozen_recipes
+	$< --print > $(BUILD)/hashes.inc
+	cp $(BUILD)/hashes.inc tests/frozen/hashes.inc

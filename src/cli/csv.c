@@ -205,8 +205,9 @@ static trispawn_status read_table(reader *csv, FILE *file) {
     csv_set_blk_size(&parser, 1 << 16);
     trispawn_status status = read_rows(csv, &parser, file, bytes);
     csv_free(&parser);
-    if (status == TRISPAWN_OK && *csv->header.note)
-        cli_note("%s %s", csv->name, csv->header.note);
+    const char *note = csv->table->particles.count ? csv->header.note : "has no rows";
+    if (status == TRISPAWN_OK && *note)
+        cli_note("%s %s", csv->name, note);
     return status;
 }
 

@@ -111,6 +111,10 @@ static char *next_line(char *buffer, int capacity, void *user) {
     reading *reader = user;
     if (!*reader->next_line)
         return NULL;
+    /* Text pasted from a web page has no-break spaces. Within quotes they are meant. */
+    for (char *at = reader->next_line; !strchr("\r\n\"'", *at); at++)
+        if (at[0] == '\xC2' && at[1] == '\xA0')
+            at[0] = at[1] = ' ';
     reader->line = reader->next_line + strspn(reader->next_line, BLANKS);
     reader->line_number++;
     char *end = reader->line + strcspn(reader->line, "\r\n");

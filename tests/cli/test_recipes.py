@@ -31,6 +31,7 @@ def recipe_of(trispawn, text, *flags):
         CLEAN.replace(" = ", '="').replace("\n", '" # a comment\n'),
         CLEAN.replace(" = ", " = '").replace("\n", "'\n"),
         CLEAN.upper(),
+        CLEAN.replace(" ", "\xa0"),
         CLEAN.replace("color", "--Colour").replace(",", " , "),
         CLEAN + "count = 30\n",
         "#" + "long " * 200 + "\n" + CLEAN.replace("#ff0000,", "#ff0000," + " " * 500),

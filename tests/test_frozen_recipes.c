@@ -1,0 +1,159 @@
+/* Recipes whose particles and pixels must never change, on any back end. A new recipe gets its
+ * hashes from `make hashes`; a changed hash in that diff is a broken promise. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "support/support.h"
+
+/* The picture "p.png" is made by write_picture. */
+static const char *const RECIPES[][2] = {
+    {"defaults", "version = 1"},
+    {"as-written", "# A trispawn recipe. It ends with its version.\nsize = 333x257\ncount = 700\n"
+                   "first = 4294967000\nseed = 18446744073709551615\nscene = 12\n"
+                   "generator = philox\nx = -20..350\ny = frame\nemit = none\nradius = 0.3..40\n"
+                   "angle = 0..360\nvelocity = -10..10\nopacity = 0.05..1.2\nred = 10..200\n"
+                   "green = 7\nblue = 0..255\ncolor = channels\nbackground = #204060\n"
+                   "rule = smooth\noutline = none\noutline-width = 1\ntime = 2.5\nscale = 1\n"
+                   "wrap = no\nversion = 1\n"},
+    {"xorwow", "generator = xorwow\nseed = 7\nfirst = 1e9\nscene = 3\nrule = sharp"},
+    {"cimg", "rule = cimg\ncount = 2000\nbackground = classic"},
+    {"cimg-3.5", "rule = cimg-3.5\ncount = 2000\nbackground = white"},
+    {"dense", "count = 300000\nsize = 400x300\nopacity = 0.3..1"},
+    {"dust", "count = 50000\nradius = 0.2..3\nbackground = transparent"},
+    {"haze", "count = 5000\nsize = 320x200\nopacity = 0.02..0.1\nrule = sharp"},
+    {"outlines", "outline = #f80\noutline-width = 3.5\nscale = 0.7\nbackground = transparent"},
+    {"sharp-wrap", "wrap = yes\nrule = sharp\noutline = black\nsize = 100x70\nradius = 5..90\n"
+                   "count = 20\nopacity = 0.4"},
+    {"distributions", "x = normal:50%,20%\ny = normal:100,200,0,480\nradius = lognormal:2,0.6\n"
+                      "angle = exponential:30\nopacity = power:0.1,1,1\ncount = 3000\n"
+                      "color = ramp:dusk@radius"},
+    {"disc", "emit = disc:320,240,200\nradius = power:1,50,3\ncolor = palette:jewel\ncount = 5e3"},
+    {"line", "emit = line:0,10,100%,90%\ncolor = palette:#f00,#0f0,#00f@x"},
+    {"pictures", "emit = image:p.png\ncolor = image:p.png\nbackground = p.png\nradius = 1..6\n"
+                 "count = 4000"},
+    {"classic", "preset = classic"},
+    {"confetti", "preset = confetti"},
+    {"dead-leaves", "preset = dead-leaves"},
+    {"wallpaper", "preset = wallpaper"},
+    {"eclipse", "preset = eclipse"},
+    {"stained-glass", "preset = stained-glass"},
+    {"peaks", "preset = peaks"},
+    {"prism", "preset = prism"}};
+enum { RECIPE_COUNT = sizeof RECIPES / sizeof *RECIPES };
+
+typedef struct hashes {
+    const char *name;
+    uint64_t particles, pixels;
+} hashes;
+
+static const hashes FROZEN[RECIPE_COUNT] = {
+#include "frozen/hashes.inc"
+};
+
+static void write_picture(trispawn_context *context) {
+    uint8_t pixels[7 * 5 * 4];
+    for (size_t i = 0; i < sizeof pixels; i++)
+        pixels[i] = (uint8_t)(i * i * 37 + i * 11);
+    trispawn_frame frame = TRISPAWN_FRAME_INIT;
+    frame.pixels = pixels;
+    frame.width = 7;
+    frame.height = 5;
+    frame.channels = 4;
+    assert_ok(context, trispawn_save(context, NULL, &frame, "p.png"));
+}
+
+static uint64_t hash_particles(trispawn_context *context, const trispawn_spawn_desc *scene) {
+    size_t count = scene->count, bytes = count * (6 * sizeof(float) + 3);
+    float *block = malloc(bytes);
+    trispawn_particles particles = TRISPAWN_PARTICLES_INIT;
+    float **const arrays[] = {&particles.x,     &particles.y,        &particles.radius,
+                              &particles.angle, &particles.velocity, &particles.opacity};
+    for (size_t k = 0; k < 6; k++)
+        *arrays[k] = block + k * count;
+    particles.color = (uint8_t *)(block + 6 * count);
+    particles.count = count;
+    assert_ok(context, trispawn_spawn(context, scene, &particles));
+    uint64_t hash = hash_bytes(block, bytes);
+    free(block);
+    return hash;
+}
+
+static hashes measure(trispawn_context *context, size_t index) {
+    const char *text = RECIPES[index][1];
+    trispawn_recipe *recipe;
+    trispawn_spawn_desc scene = TRISPAWN_SPAWN_DESC_INIT;
+    trispawn_draw_desc draw = TRISPAWN_DRAW_DESC_INIT;
+    trispawn_frame frame = TRISPAWN_FRAME_INIT;
+    trispawn_buffer *pixels;
+    assert_ok(context, trispawn_recipe_create(context, &recipe));
+    assert_ok(context, trispawn_recipe_read(context, recipe, text, strlen(text)));
+    assert_ok(context, trispawn_recipe_resolve(context, recipe, &scene, &draw, &frame));
+    assert_ok(context, trispawn_alloc_frame(context, &frame, &pixels));
+    assert_ok(context, trispawn_render(context, &scene, &draw, &frame));
+    hashes found = {RECIPES[index][0], hash_particles(context, &scene),
+                    hash_bytes(frame.pixels, (size_t)frame.width * frame.height * frame.channels)};
+    trispawn_buffer_destroy(pixels);
+    trispawn_recipe_destroy(recipe);
+    return found;
+}
+
+static void check_all(trispawn_context *context) {
+    int changed = 0;
+    for (size_t i = 0; i < RECIPE_COUNT; i++) {
+        hashes found = measure(context, i);
+        if (found.particles != FROZEN[i].particles || found.pixels != FROZEN[i].pixels) {
+            print_error("the %s of '%s' have changed\n",
+                        found.particles != FROZEN[i].particles ? "particles" : "pixels",
+                        found.name);
+            changed++;
+        }
+    }
+    trispawn_context_destroy(context);
+    assert_int_equal(changed, 0);
+}
+
+static void portable_code_on_one_thread(void **state) {
+    (void)state;
+    check_all(cpu_context(1, TRISPAWN_SIMD_PORTABLE));
+}
+
+static void avx2_on_three_threads(void **state) {
+    (void)state;
+    check_all(cpu_context(3, TRISPAWN_SIMD_AVX2));
+}
+
+static void the_same_on_the_gpu(void **state) {
+    (void)state;
+    check_all(gpu_context());
+}
+
+static void print_all(trispawn_context *context) {
+    for (size_t i = 0; i < RECIPE_COUNT; i++) {
+        hashes found = measure(context, i);
+        printf("{\"%s\", 0x%016" PRIx64 ", 0x%016" PRIx64 "},\n", found.name, found.particles,
+               found.pixels);
+    }
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(portable_code_on_one_thread),
+                                       cmocka_unit_test(avx2_on_three_threads),
+                                       cmocka_unit_test(the_same_on_the_gpu)};
+    char folder[] = "/tmp/trispawn-XXXXXX";
+    if (!mkdtemp(folder) || chdir(folder) != 0)
+        return 1;
+    trispawn_context *context = cpu_context(0, TRISPAWN_SIMD_AUTO);
+    write_picture(context);
+    int failures = 0;
+    if (argc > 1 && strcmp(argv[1], "--print") == 0) {
+        print_all(context);
+    } else {
+        filter_tests(argc, argv);
+        failures = cmocka_run_group_tests(tests, NULL, NULL);
+    }
+    trispawn_context_destroy(context);
+    return unlink("p.png") != 0 || rmdir(folder) != 0 || failures;
+}
