@@ -7,16 +7,6 @@
 
 #include "core/linkage.h"
 
-#ifndef TS_UNROLL
-#if defined(__CUDA_ARCH__)
-#define TS_UNROLL _Pragma("unroll")
-#elif defined(__CUDACC__)
-#define TS_UNROLL
-#else
-#define TS_UNROLL _Pragma("GCC unroll 8")
-#endif
-#endif
-
 enum {
     TS_END_OF_BLOCK = 256,
     TS_SYMBOLS = 285, /* bytes, the end of the block, and the lengths up to 257 */
