@@ -4,6 +4,8 @@
 // A warp takes its tile's shapes 32 at a time. Each lane prepares one, and works out which lanes it
 // meets; after a transposition of those bits, each lane applies just the shapes that meet its own
 // run. Lanes thus work on different shapes at once, and small ones waste little of the warp.
+#include <type_traits>
+
 #include "canvas.cuh"
 
 // A warp's records, as columns of 16 bytes so that lanes which read different ones spread over the
@@ -45,6 +47,18 @@ template <class Rule> static __device__ __forceinline__ bool is_open(const Run &
     return Rule::KIND == TS_PASS_CIMG || most >= TS_OPEN;
 }
 
+// `mine` has a bit for each record to apply, the first one highest.
+template <class Rule, bool RARE>
+static __device__ __forceinline__ void apply_records(const GpuPass &work,
+                                                     const Records<Rule> &records, uint32_t mine,
+                                                     Run &run, Place place) {
+    while (mine) {
+        unsigned index = WARP - 1 - __clz(mine);
+        mine ^= 1u << index;
+        records.load(index).template apply<RARE>(work, run, place);
+    }
+}
+
 // Paints up to 32 shapes: one for each lane that is `busy`.
 template <class Rule>
 static __device__ __forceinline__ void paint_batch(const GpuPass &work, Records<Rule> &records,
@@ -56,21 +70,22 @@ static __device__ __forceinline__ void paint_batch(const GpuPass &work, Records<
         open[row] = Rule::KIND == TS_PASS_CIMG
                         ? ~0u
                         : __ballot_sync(WHOLE_WARP, run[row].through >= TS_OPEN);
+    bool rare = false;
     if (busy) {
         ts_shape shape = load_shape(work, slot);
         lanes = lanes_met(shape, Rule::CENTRES, place.x, place.y, open);
-        if (lanes)
-            records.store(threadIdx.x % WARP, Rule::prepare(work, shape, slot, place));
+        if (lanes) {
+            Rule record = Rule::prepare(work, shape, slot, place);
+            rare = record.is_rare();
+            records.store(WARP - 1 - threadIdx.x % WARP, record);
+        }
     }
     __syncwarp();
-    // Reversed, so that the next shape is found by counting leading zeros.
-    for (uint32_t mine = __brev(transpose_bits(lanes)), step = 1; mine; step++) {
-        unsigned index = __clz(mine);
-        mine &= 0x7FFFFFFFu >> index;
-        records.load(index).apply(work, run, place);
-        if (step % 4 == 0 && !is_open<Rule>(run))
-            break;
-    }
+    uint32_t mine = __brev(transpose_bits(lanes));
+    if (std::is_same_v<Rule, Sharp> && __any_sync(WHOLE_WARP, rare))
+        apply_records<Rule, true>(work, records, mine, run, place);
+    else
+        apply_records<Rule, false>(work, records, mine, run, place);
     __syncwarp();
 }
 

@@ -1,5 +1,6 @@
 // The rules. Each has a record, which one lane prepares from a shape for the whole tile, and which
-// every lane that the shape meets then applies to its run of pixels.
+// every lane that the shape meets then applies to its run of pixels. Rare records get a loop of
+// their own, which keeps their registers out of the usual one.
 #pragma once
 
 #include "bin.cuh"
@@ -42,14 +43,18 @@ struct Sharp {
         return record;
     }
 
-    __device__ void apply(const GpuPass &work, Run &run, Place place) const {
+    __device__ bool is_rare() const {
+        return long_slot != SHORT;
+    }
+
+    template <bool RARE> __device__ void apply(const GpuPass &work, Run &run, Place place) const {
         int32_t edges[3], steps[3];
 #pragma unroll
         for (int k = 0; k < 3; k++) {
             edges[k] = c[k] + a[k] * place.column + b[k] * place.row;
             steps[k] = b[k];
         }
-        if (long_slot != SHORT) {
+        if (RARE && is_rare()) {
 #pragma unroll
             for (int k = 0; k < 3; k++) {
                 ts_shape shape = load_shape(work, long_slot);
@@ -86,16 +91,20 @@ struct Smooth {
         return record;
     }
 
-    __device__ void apply(const GpuPass &, Run &run, Place place) const {
+    __device__ bool is_rare() const {
+        return false;
+    }
+
+    template <bool> __device__ void apply(const GpuPass &, Run &run, Place place) const {
         float column = (place.x + place.column) % TS_CELL_WIDTH - TS_CELL_WIDTH / 2;
         float top = (place.y + place.row) % TS_CELL_HEIGHT;
         float above = 0, areas[RUN + 1] = {};
 #pragma unroll
         for (int k = 0; k < 3; k++) {
-            ts_piece piece = ts_piece_of(slopes[k], column, &above);
+            ts_piece piece = ts_piece_of(slopes[k], column, top, &above);
 #pragma unroll
             for (int row = 0; row <= RUN; row++)
-                areas[row] = ts_add_area(areas[row], &piece, top + row);
+                areas[row] = ts_add_area(areas[row], &piece, row);
         }
 #pragma unroll
         for (int row = 0; row < RUN; row++) {
@@ -131,7 +140,11 @@ template <ts_pass_kind PASS> struct Cimg {
         return record;
     }
 
-    __device__ void apply(const GpuPass &, Run &run, Place) const {
+    __device__ bool is_rare() const {
+        return false;
+    }
+
+    template <bool> __device__ void apply(const GpuPass &, Run &run, Place) const {
 #pragma unroll
         for (int row = 0; row < RUN; row++) {
             if (!(rows[row] & 1u << threadIdx.x % WARP))

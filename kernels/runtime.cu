@@ -113,11 +113,13 @@ static bool is_device_only(const void *pointer) {
     if (!driver)
         return false;
     constexpr int MEMORY_TYPE = 2, IS_MANAGED = 8, TYPE_DEVICE = 2;
-    auto attribute = reinterpret_cast<int (*)(void *, int, const void *)>(
-        dlsym(driver, "cuPointerGetAttribute"));
+    auto look_up = reinterpret_cast<int (*)(unsigned, const int *, void **, const void *)>(
+        dlsym(driver, "cuPointerGetAttributes"));
+    const int asked[] = {MEMORY_TYPE, IS_MANAGED};
     unsigned type = 0, managed = 0;
-    bool device = attribute && attribute(&type, MEMORY_TYPE, pointer) == 0 && type == TYPE_DEVICE &&
-                  attribute(&managed, IS_MANAGED, pointer) == 0 && !managed;
+    void *answers[] = {&type, &managed};
+    bool device =
+        look_up && look_up(2, asked, answers, pointer) == 0 && type == TYPE_DEVICE && !managed;
     dlclose(driver);
     return device;
 }

@@ -24,8 +24,9 @@ TS_INLINE ts_footprint ts_footprint_of(const ts_canvas *canvas, const ts_bin *bi
         for (int k = 0; k < 3; k++) {
             ts_block_test test = ts_block_test_of(ts_edge_of(shape, k, bin->box.x0, bin->box.y0),
                                                   centres, TS_LANES, 1);
-            /* The row after the crossing; b is an integer, and a vertical edge counts as steep. */
-            ts_lanes next = (test.a * x + test.c) * (-1 / (test.b + 0x1p-30f)) + 1;
+            /* The row after the crossing. The small terms make a vertical edge a steep one, and
+             * let an edge of no length pass everything. */
+            ts_lanes next = (test.a * x + (test.c + 0x1p-10f)) * (-1 / (test.b + 0x1p-30f)) + 1;
             ts_int_lanes faces_up = (ts_int_lanes)ts_splat(test.b);
             next = ts_lanes_min(ts_lanes_max(next, none), all);
             top = ts_lanes_max(top, ts_pick(faces_up, none, next));
@@ -113,7 +114,7 @@ TS_INLINE void ts_paint_sharp(ts_canvas *canvas, const ts_bin *bin, const ts_sha
 /* `count` is a constant wherever this is inlined. */
 TS_INLINE void ts_smooth_strip(ts_pixel *strip, int top, int bottom, const ts_ink *ink,
                                ts_lanes above, const ts_piece *pieces, int count) {
-    ts_lanes y = ts_splat((float)top), to_top = ts_splat(0);
+    ts_lanes y = ts_splat(0), to_top = ts_splat(0);
     TS_UNROLL
     for (int k = 0; k < count; k++)
         to_top = ts_add_area(to_top, pieces + k, y);
@@ -146,10 +147,10 @@ TS_INLINE void ts_paint_smooth(ts_canvas *canvas, const ts_bin *bin, const ts_sh
         ts_piece pieces[3];
         TS_UNROLL
         for (int k = 0; k < 3; k++) {
-            ts_piece piece = ts_piece_of(slopes[k], column, &above);
+            ts_piece piece = ts_piece_of(slopes[k], column, (float)top, &above);
             pieces[count] = piece;
             count += ts_any_negative((ts_int_lanes)(0 - piece.width) &
-                                     (ts_int_lanes)(piece.top - (float)bottom));
+                                     (ts_int_lanes)(piece.top - (float)(bottom - top)));
         }
         ts_pixel *pixels = canvas->pixels[strip];
         if (count == 0)

@@ -111,19 +111,23 @@ TS_INLINE ts_slope ts_slope_of(const ts_shape *shape, int k, int32_t x, int32_t 
 
 /* The piece of an edge that lies in one column, at or below the top of the cell. */
 typedef struct ts_piece {
-    ts_lanes width, top;
+    ts_lanes width, top;             /* `top` counts from the origin */
     ts_lanes sign, start, run, bend; /* all carry the edge's sign */
 } ts_piece;
 
-/* `column` counts from the middle of the cell. What lies above the cell is added to `above`. */
-TS_LANES_INLINE ts_piece ts_piece_of(ts_slope slope, ts_lanes column, ts_lanes *above) {
+/* `column` counts from the middle of the cell. What lies above the cell is added to `above`.
+ * Heights are rounded to 2^-18, so that they subtract exactly, and any row of the cell gives the
+ * same bits as their `origin`. */
+TS_LANES_INLINE ts_piece ts_piece_of(ts_slope slope, ts_lanes column, float origin,
+                                     ts_lanes *above) {
     ts_lanes from = ts_saturate(slope.top_x - column), to = ts_saturate(slope.bottom_x - column);
     ts_lanes width = ts_lanes_abs(to - from);
     ts_lanes top = ts_lanes_fma(ts_splat(slope.rise), column + from, ts_splat(slope.y));
     ts_lanes cut = ts_saturate_to(top * -fabsf(slope.run), width);
     ts_piece piece;
     piece.width = width - cut;
-    piece.top = ts_lanes_max(top, ts_splat(0));
+    piece.top =
+        (ts_lanes_max(top, ts_splat(0)) + (float)TS_CELL_HEIGHT) - (origin + TS_CELL_HEIGHT);
     piece.sign = ts_splat(copysignf(1, slope.run));
     piece.start = piece.top * -piece.sign;
     piece.run = ts_splat(slope.run);
