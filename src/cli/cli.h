@@ -37,6 +37,8 @@ typedef struct cli_command {
      * --preset, --recipe, --print-recipe, --device and --threads. */
     uint32_t stages;
     bool takes_file; /* one argument that is not a flag */
+    /* NULL, or changes call->context_desc before the context is made and CUDA starts. */
+    trispawn_status (*choose_device)(cli_call *call);
     /* A failure that cli_fail has not reported is taken from call->context. The exit status is 2
      * for TRISPAWN_ERROR_INVALID and 1 for the rest. */
     trispawn_status (*run)(cli_call *call);
@@ -61,7 +63,7 @@ struct cli_call {
 /* commands.c */
 
 extern const cli_command *const cli_commands[]; /* ends with NULL */
-extern const cli_command cli_render, cli_spawn, cli_draw, cli_devices;
+extern const cli_command cli_render, cli_spawn, cli_draw, cli_batch, cli_animate, cli_devices;
 
 /* flags.c */
 

@@ -98,6 +98,8 @@ trispawn_status cli_set_up(cli_call *call) {
     CLI_TRY(cli_integer(call, "threads", 1, TRISPAWN_MAX_THREADS, &threads));
     call->context_desc.threads = (uint32_t)threads;
     CLI_TRY(build_recipe(call));
+    if (call->command->choose_device)
+        CLI_TRY(call->command->choose_device(call));
     trispawn_context_destroy(call->context);
     CLI_TRY(trispawn_context_create(&call->context_desc, &call->context));
     trispawn_set_progress(call->context, cli_progress, NULL);

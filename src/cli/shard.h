@@ -1,0 +1,18 @@
+/* --shard: which share of a job is this process's. */
+#ifndef CLI_SHARD_H
+#define CLI_SHARD_H
+
+#include "cli/cli.h"
+
+typedef struct cli_shard {
+    uint64_t index, count;
+    uint64_t local_rank; /* among the processes that a launcher started on this machine */
+} cli_shard;
+
+/* Without the flag, it is shard 0 of 1. */
+trispawn_status cli_read_shard(const cli_call *call, cli_shard *shard);
+
+/* For --shard auto, deals this machine's GPUs out among its ranks, unless --device names one. */
+trispawn_status cli_choose_shard_gpu(cli_call *call);
+
+#endif
