@@ -1,0 +1,44 @@
+"""Seeded scenes of triangles, with the same bits on every CPU and GPU.
+
+>>> picture = trispawn.render(size=(256, 256), count=300, seed=7)
+>>> scenes = trispawn.batch(1024, size=(256, 256), count=300, device="cuda")
+"""
+
+from . import _c
+from ._context import release, wait
+from ._device_array import DeviceArray
+from ._devices import Gpu, gpus
+from ._errors import CudaError, Error, FileError, InvalidError, OutOfMemoryError, UnavailableError
+from ._files import encode, save
+from ._recipe import Option, Options, Recipe, options, presets
+from ._stages import Particles, batch, corners, draw, fill, render, spawn
+
+__version__: str = _c.library.trispawn_version().decode()
+
+__all__ = [
+    "CudaError",
+    "DeviceArray",
+    "Error",
+    "FileError",
+    "Gpu",
+    "InvalidError",
+    "Option",
+    "Options",
+    "OutOfMemoryError",
+    "Particles",
+    "Recipe",
+    "UnavailableError",
+    "batch",
+    "corners",
+    "draw",
+    "encode",
+    "fill",
+    "gpus",
+    "options",
+    "presets",
+    "release",
+    "render",
+    "save",
+    "spawn",
+    "wait",
+]

@@ -1,0 +1,143 @@
+"""The public C headers, in ctypes. tests/test_headers.py holds the two to each other."""
+
+import ctypes
+import os
+from ctypes import POINTER, c_char_p, c_float, c_int, c_size_t, c_void_p
+from ctypes import c_int32 as i32
+from ctypes import c_int64 as i64
+from ctypes import c_uint8 as u8
+from ctypes import c_uint32 as u32
+from ctypes import c_uint64 as u64
+from pathlib import Path
+from typing import Any, TypeVar
+
+ERROR_INVALID, ERROR_MEMORY, ERROR_FILE, ERROR_UNAVAILABLE, ERROR_CUDA, CANCELLED = range(1, 7)
+MEMORY_HOST, MEMORY_DEVICE = range(2)
+DEVICE_AUTO, DEVICE_CPU, DEVICE_CUDA = range(3)
+LAYOUT_INTERLEAVED, LAYOUT_PLANAR = range(2)
+RULE_IDS = 4
+BACKGROUND_FRAME = 2
+GENERATORS = {"philox": 0, "xorwow": 1, "mtgp32": 2, "minstd": 3}
+ELEMENTS = {"float32": 0, "float16": 1, "bfloat16": 2, "uint32": 3, "int32": 4}
+FORMATS = {"png": 1, "jpeg": 2, "bmp": 3, "tga": 4}
+ENCODERS = {"auto": 0, "stb": 1, "runs": 2}
+
+STRUCTS: dict[str, type[ctypes.Structure]] = {}
+
+
+def _struct(name: str, *rows: tuple[Any, str]) -> Any:
+    """Declares trispawn_NAME. A row is a type and the fields that have it, as in C."""
+    fields = [(field, kind) for kind, names in rows for field in names.split()]
+    STRUCTS[name] = type(name, (ctypes.Structure,), {"_fields_": fields})
+    return STRUCTS[name]
+
+
+_SIZE = (c_size_t, "size")
+ContextDesc = _struct(
+    "context_desc", _SIZE, (c_int, "device"), (i32, "cuda_device"), (u32, "threads"),
+    (c_int, "simd"),
+)  # fmt: skip
+GpuInfo = _struct(
+    "gpu_info", _SIZE, (ctypes.c_char * 256, "name"), (u64, "memory_bytes"), (i32, "major minor")
+)
+Frame = _struct(
+    "frame", _SIZE, (c_void_p, "pixels"), (c_int, "memory"), (u32, "width height channels"),
+    (c_int, "layout"), (u32, "count"), (c_size_t, "row_pitch plane_pitch frame_pitch"),
+)  # fmt: skip
+Particles = _struct(
+    "particles", _SIZE, (u64, "count"), (c_int, "memory"),
+    (c_void_p, "x y radius angle velocity opacity color"), (c_size_t, "color_pitch"),
+)  # fmt: skip
+Triangles = _struct(
+    "triangles", _SIZE, (u64, "count"), (c_int, "memory"), (c_void_p, "corners opacity color"),
+    (c_size_t, "color_pitch"),
+)  # fmt: skip
+Distribution = _struct("distribution", (c_int, "kind"), (c_float * 7, "args"))
+Emitter = _struct("emitter", (c_int, "kind"), (c_float * 7, "args"), (c_void_p, "picture"))
+Coloring = _struct(
+    "coloring", (c_int, "kind along"), (u32, "stop_count"), (c_void_p, "stops picture")
+)
+ChannelRange = _struct("channel_range", (u8, "lo hi"))
+SpawnDesc = _struct(
+    "spawn_desc", _SIZE, (u64, "count first seed scene"), (c_int, "generator"),
+    (u32, "width height"), (Distribution, "x y radius angle velocity opacity"),
+    (ChannelRange, "red green blue"), (Emitter, "emitter"), (Coloring, "coloring"),
+)  # fmt: skip
+DrawDesc = _struct(
+    "draw_desc", _SIZE, (c_int, "rule background"), (c_void_p, "background_picture"),
+    (u32, "background_color outline_color"), (c_float, "outline_width scale time"), (u32, "wrap"),
+)  # fmt: skip
+Array = _struct(
+    "array", _SIZE, (c_void_p, "data"), (c_int, "memory element"), (u64, "columns rows"),
+    (c_size_t, "row_pitch"),
+)  # fmt: skip
+FillDesc = _struct(
+    "fill_desc", _SIZE, (u64, "seed offset"), (c_int, "generator"), (Distribution, "distribution"),
+    (i64, "int_lo int_hi"),
+)  # fmt: skip
+EncodeDesc = _struct(
+    "encode_desc", _SIZE, (c_int, "format encoder"), (u32, "jpeg_quality"),
+    (POINTER(c_char_p), "recipes"),
+)  # fmt: skip
+Option = _struct("option", (c_char_p, "name syntax default_value help"), (u32, "stages"))
+Builtin = _struct("builtin", (c_char_p, "name text"))
+
+Receive = ctypes.CFUNCTYPE(c_int, c_void_p, u32, c_void_p, c_size_t)
+
+_P = c_void_p
+# The result, then the parameters. Those that give a c_int give a status, and take a context first.
+FUNCTIONS: dict[str, tuple[Any, ...]] = {
+    "version": (c_char_p,),
+    "context_create": (c_int, _P, _P),
+    "context_destroy": (None, _P),
+    "last_error": (c_char_p, _P),
+    "set_stream": (c_int, _P, _P),
+    "set_progress": (None, _P, _P, _P),
+    "wait": (c_int, _P),
+    "gpu_count": (c_int, _P, _P),
+    "describe_gpu": (c_int, _P, i32, _P),
+    "alloc": (c_int, _P, c_int, c_size_t, _P),
+    "buffer_data": (_P, _P),
+    "buffer_destroy": (None, _P),
+    "copy": (c_int, _P, _P, c_int, _P, c_int, c_size_t),
+    "recipe_create": (c_int, _P, _P),
+    "recipe_clone": (c_int, _P, _P, _P),
+    "recipe_destroy": (None, _P),
+    "recipe_set": (c_int, _P, _P, c_char_p, c_char_p),
+    "recipe_get": (c_char_p, _P, c_char_p),
+    "recipe_preset": (c_int, _P, _P, c_char_p),
+    "recipe_load": (c_int, _P, _P, c_char_p),
+    "recipe_read": (c_int, _P, _P, c_char_p, c_size_t),
+    "recipe_write": (c_size_t, _P, _P, c_size_t),
+    "recipe_resolve": (c_int, _P, _P, _P, _P, _P),
+    "option_at": (POINTER(Option), c_size_t),
+    "preset_at": (POINTER(Builtin), c_size_t),
+    "parse_distribution": (c_int, _P, c_char_p, _P),
+    "spawn": (c_int, _P, _P, _P),
+    "fill": (c_int, _P, _P, _P),
+    "render": (c_int, _P, _P, _P, _P),
+    "draw_particles": (c_int, _P, _P, _P, _P),
+    "draw_triangles": (c_int, _P, _P, _P, _P),
+    "corners": (c_int, _P, _P, _P, _P),
+    "encode": (c_int, _P, _P, _P, Receive, _P),
+    "save": (c_int, _P, _P, _P, c_char_p),
+}
+
+library = ctypes.CDLL(
+    os.environ.get("TRISPAWN_LIBRARY") or str(Path(__file__).with_name("libtrispawn.so"))
+)
+for _name, (_result, *_parameters) in FUNCTIONS.items():
+    _function = getattr(library, f"trispawn_{_name}")
+    _function.restype, _function.argtypes = _result, _parameters
+
+_Struct = TypeVar("_Struct", bound=ctypes.Structure)
+
+
+def new(kind: type[_Struct], **fields: Any) -> _Struct:
+    """A request with the library's defaults, and then `fields`."""
+    made = kind()
+    initialise = getattr(library, f"trispawn_{kind.__name__}_init")
+    initialise(ctypes.byref(made), c_size_t(ctypes.sizeof(made)))
+    for name, value in fields.items():
+        setattr(made, name, value)
+    return made
