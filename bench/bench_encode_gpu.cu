@@ -35,6 +35,7 @@ static double call_ms(const std::vector<trispawn_context *> &contexts,
     double ms = host_ms(
         [&] {
             std::vector<std::thread> threads;
+            threads.reserve(contexts.size());
             for (trispawn_context *context : contexts)
                 threads.emplace_back([&frame, context] {
                     for (int call = 0; call < CALLS; call++)

@@ -9,8 +9,9 @@
 #include "formats/png.h"
 
 enum {
-    MAX_ROUND_BYTES = 384 << 20, /* of slots: some 1,300 bands, which fill a large GPU */
-    THREAD_ROUND_BYTES = 2 << 20,
+    MAX_ROUND_BYTES = 384 << 20,  /* of slots: some 1,300 bands, which fill a large GPU */
+    THREAD_ROUND_BYTES = 2 << 20, /* on the CPU, which works in its cache, */
+    THREAD_ROUND_BANDS = 8,       /* but not so few that threads idle at the end of each round */
     MAX_ROUND_BANDS = 16384,
     STREAM_END_BYTES = 6, /* an empty last block, and the Adler-32 */
     TAIL_BYTES = TS_PNG_CHUNK_BYTES + STREAM_END_BYTES + TS_PNG_TAIL_BYTES
@@ -51,7 +52,7 @@ static uint32_t bands_per_round(const coder *work) {
     size_t band_bytes = work->plan.slot_bytes + (head + TAIL_BYTES) / per_picture;
     size_t most = TS_MIN(MAX_ROUND_BYTES / band_bytes, MAX_ROUND_BANDS);
     if (!on_gpu(work))
-        most = TS_MIN(most, threads * TS_MAX(THREAD_ROUND_BYTES / band_bytes, 4));
+        most = TS_MIN(most, threads * TS_MAX(THREAD_ROUND_BYTES / band_bytes, THREAD_ROUND_BANDS));
     size_t whole = most >= per_picture ? work->plan.frame.count : per_picture;
     size_t unit = most >= per_picture ? per_picture : 1;
     return (uint32_t)(TS_CEIL_DIV(whole, TS_CEIL_DIV(whole, most / unit)) * unit);
