@@ -88,6 +88,9 @@ static trispawn_status write_picture_of_csv(job *work, const cli_call *call) {
     trispawn_status status = cli_load_csv(path, &table);
     if (status == TRISPAWN_OK)
         status = write_picture(work);
+    /* The options have been checked, so the fault is in a row. */
+    if (status == TRISPAWN_ERROR_INVALID && !work->svg)
+        status = cli_fail(TRISPAWN_ERROR_FILE, "%s: %s", path, trispawn_last_error(work->context));
     cli_free_table(&table);
     work->table = NULL;
     return status;

@@ -1,5 +1,4 @@
 /* Recipes as INI text. */
-#include <iconv.h>
 #include <ini.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,40 +12,34 @@ static const char BLANKS[] = " \t\f\v";
 static const char HEX_DIGITS[] = "0123456789abcdefABCDEF";
 enum { VERSION = 1 };
 
-/* U+FFFE and U+FFFF count as invalid, because XML cannot hold them. */
-static bool is_utf8(const char *text) {
-    if (strstr(text, "\xEF\xBF\xBE") || strstr(text, "\xEF\xBF\xBF"))
-        return false;
-    iconv_t converter = iconv_open("UTF-32LE", "UTF-8");
-    if (converter == (iconv_t)-1) /* NOLINT(performance-no-int-to-ptr) */
-        return false;
-    size_t left = strlen(text), before;
-    do {
-        char wide[256], *out = wide;
-        size_t room = sizeof wide;
-        before = left;
-        (void)iconv(converter, (char **)&text, &left, &out, &room);
-    } while (left && left < before);
-    (void)iconv_close(converter);
-    return left == 0;
+/* The length of the UTF-8 character at `at`, if PNG, XML and a quoted value can all hold it. */
+static size_t plain_length(const char *at) {
+    static const uint32_t LOWEST[] = {' ', UINT32_MAX, 0x80, 0x800, 0x10000, UINT32_MAX};
+    uint32_t code = (unsigned char)*at;
+    size_t ones = 0;
+    while (ones < 5 && code << ones & 0x80)
+        ones++;
+    code &= 0x7FU >> ones;
+    for (size_t i = 1; i < ones; i++) {
+        if ((at[i] & 0xC0) != 0x80)
+            return 0;
+        code = code << 6 | (at[i] & 0x3F);
+    }
+    bool barred = code == '"' || code == '\\' || code == 127 || (code >= 0xD800 && code < 0xE000) ||
+                  code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
+    return barred || code < LOWEST[ones] ? 0 : TS_MAX(ones, 1);
 }
 
 /* A file's name may hold any byte, and must stay one line of UTF-8. */
 static void put_quoted(ts_text *text, const char *value) {
-    bool unicode = false;
-    for (const char *at = value; *at; at++)
-        if ((unsigned char)*at > 127) {
-            unicode = is_utf8(value);
-            break;
-        }
     ts_put(text, "\"");
-    for (; *value; value++) {
-        unsigned char c = (unsigned char)*value;
-        if (c < ' ' || c == '"' || c == '\\' || c == 127 || (c > 127 && !unicode)) {
+    while (*value) {
+        size_t length = plain_length(value);
+        ts_put_bytes(text, value, length);
+        value += length;
+        if (length == 0) {
             ts_put(text, "\\x");
-            ts_put_hex(text, c, 2);
-        } else {
-            ts_put_bytes(text, value, 1);
+            ts_put_hex(text, (unsigned char)*value++, 2);
         }
     }
     ts_put(text, "\"");

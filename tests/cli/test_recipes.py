@@ -129,6 +129,13 @@ def test_any_file_name_survives(trispawn, name):
     assert same(trispawn("render", "--recipe", "old.png", "-o", "-"), name)
 
 
+def test_only_what_is_not_utf8_is_escaped(trispawn):
+    name = os.fsdecode("ä猫🐈".encode() + b"\xc0\xaf\xed\xa0\x80\xf4\x90\x80\x80\xf8\xe7\x8c")
+    write_mask(name)
+    escaped = r'"image:ä猫🐈\xc0\xaf\xed\xa0\x80\xf4\x90\x80\x80\xf8\xe7\x8c"'
+    assert escaped in trispawn("render", "--emit", f"image:{name}", "--print-recipe").decode()
+
+
 def test_a_bad_mask_names_its_option(trispawn):
     Image.new("L", (4, 4)).save("black.png")
     Path("text.png").write_text("hello")

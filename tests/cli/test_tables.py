@@ -120,6 +120,7 @@ DOUBTFUL = {
     "line 2: the point in '1.190'": GERMAN.replace("1190", "1.190"),
     "line 3: a quote": CLEAN.replace("\n30", '\n"30'),
     "line 4: y is 'b'": 'x,y,radius,red,green,blue,n\n1,1,1,1,1,1,"\n"\n1,b,1,1,1,1,\n',
+    "triangle 1 reaches past": CLEAN.replace("9.5", "1e9"),
     "UTF-8": CLEAN.encode("utf-16").decode("latin-1"),
 }
 
