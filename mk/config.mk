@@ -38,8 +38,9 @@ CUDA_HOME ?= $(abspath $(dir $(realpath $(NVCC)))..)
 CUDA_INCLUDES := -isystem $(CUDA_HOME)/include -isystem $(CUDA_HOME)/include/cccl
 CUDA_LIBS := -L$(CUDA_HOME)/lib64 -lcudart_static -lstdc++ -ldl -lrt
 INCLUDES += -DTS_CUDA
+# A unique symbol, such as cuRAND's table of MTGP32 parameters, could not be hidden in the archive.
 ALL_NVCCFLAGS = -std=c++17 -O3 $(INCLUDES) $(NVCCFLAGS) -arch=$(if $(ARCH),sm_$(ARCH),all-major) \
-    --fmad=false -Xcompiler -fPIC,-fvisibility=hidden,-ffp-contract=off,-Wall,-Wextra \
+    --fmad=false -Xcompiler -fPIC,-fvisibility=hidden,-fno-gnu-unique,-ffp-contract=off,-Wall,-Wextra \
     $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror) -MMD -MP
 endif
 
