@@ -1,0 +1,142 @@
+// The demo's window: its keys, its pointer and the text over the picture.
+#ifndef DEMO_WINDOW_HPP
+#define DEMO_WINDOW_HPP
+
+#include <chrono>
+#include <filesystem>
+#include <string>
+
+#include "painter.hpp"
+
+constexpr char KEYS[] = "R:  a new seed\n"
+                        "Up, Down:  ten times as many, or as few\n"
+                        "1:  draw with CImg, in the classic look\n"
+                        "2, 3, 4:  plain fills with CImg, trispawn's CPU or its GPU\n"
+                        "Space:  pause\n"
+                        "S:  save a PNG\n"
+                        "H:  this help\n"
+                        "Q, Esc:  quit\n"
+                        "The pointer pushes, and pulls while a button is down.";
+
+class DemoWindow {
+  public:
+    DemoWindow(Swarm &swarm, Painter &painter, int width, int height)
+        : swarm_(swarm), painter_(painter), display_(width, height, "trispawn", 0) {}
+
+    void run() {
+        while (!display_.is_closed()) {
+            const Clock::time_point start = Clock::now();
+            painter_.paint(swarm_);
+            show(std::chrono::duration<double, std::milli>(Clock::now() - start).count());
+            display_.wait(FRAME_MS);
+            if (!paused_)
+                move();
+            read_keys();
+            if (display_.is_resized()) {
+                display_.resize(false);
+                swarm_.resize(display_.width(), display_.height());
+            }
+        }
+    }
+
+  private:
+    using Clock = std::chrono::steady_clock;
+    static constexpr unsigned FRAME_MS = 20, TEXT_HEIGHT = 13, KEY_HISTORY = 128;
+    static constexpr float PUSH = 0.03f;
+
+    void move() {
+        swarm_.advance();
+        const int x = display_.mouse_x(), y = display_.mouse_y();
+        if (x >= 0 && y >= 0)
+            swarm_.push(x, y, display_.button() ? -PUSH : PUSH);
+    }
+
+    // CImg keeps the presses since the last look, newest first, so a slow frame loses none.
+    void read_keys() {
+        std::vector<unsigned> keys;
+        for (unsigned age = KEY_HISTORY; age-- > 0;)
+            if (const unsigned key = display_.key(age))
+                keys.push_back(key);
+        if (!keys.empty())
+            display_.set_key();
+        for (const unsigned key : keys) {
+            try {
+                press(key);
+            } catch (const cimg_library::CImgException &error) {
+                tell(error.what());
+            }
+        }
+    }
+
+    void press(unsigned key) {
+        namespace cimg = cimg_library::cimg;
+        if (key == cimg::keyR)
+            swarm_.spawn(swarm_.count(), swarm_.seed() + 1);
+        else if (key == cimg::keyARROWUP)
+            swarm_.spawn(std::min(swarm_.count() * 10, Swarm::MAX_COUNT), swarm_.seed());
+        else if (key == cimg::keyARROWDOWN)
+            swarm_.spawn(std::max<size_t>(swarm_.count() / 10, 1), swarm_.seed());
+        else if (key >= cimg::key1 && key <= cimg::key4)
+            painter_.choose(Drawing(key - cimg::key1));
+        else if (key == cimg::keySPACE)
+            paused_ = !paused_;
+        else if (key == cimg::keyS)
+            save();
+        else if (key == cimg::keyH)
+            help_ = !help_;
+        else if (key == cimg::keyQ || key == cimg::keyESC)
+            display_.close();
+    }
+
+    void save() {
+        std::string path;
+        for (int number = 1; path.empty() || std::filesystem::exists(path); number++)
+            path = "trispawn-" + std::to_string(number) + ".png";
+        painter_.save(path.c_str());
+        tell("saved " + path);
+    }
+
+    void tell(const std::string &notice) {
+        std::fprintf(stderr, "%s\n", notice.c_str());
+        notice_ = notice;
+        notice_end_ = Clock::now() + std::chrono::seconds(4);
+    }
+
+    void show(double draw_ms) {
+        const std::string state = std::string(DRAWINGS[painter_.drawing()].label) + " | " +
+                                  std::to_string(swarm_.count()) + " triangles | seed " +
+                                  std::to_string(swarm_.seed()) + (paused_ ? " | paused" : "");
+        char speed[96];
+        std::snprintf(speed, sizeof speed, "%.1f frames/s | drawn in %.2f ms | H for help",
+                      display_.frames_per_second(), draw_ms);
+
+        screen_ = painter_.image();
+        write(0, state + "\n" + speed);
+        if (help_)
+            write(3 * TEXT_HEIGHT, KEYS);
+        if (Clock::now() < notice_end_)
+            write(screen_.height() - int(TEXT_HEIGHT) - 8, notice_);
+        display_.display(screen_);
+        if (state != title_)
+            display_.set_title("%s", (title_ = state).c_str());
+    }
+
+    // Writes on a dark panel, which keeps the text readable over any picture.
+    void write(int top, const std::string &text) {
+        static const unsigned char white[] = {255, 255, 255}, black[] = {0, 0, 0};
+        trispawn::Image size;
+        size.draw_text(0, 0, "%s", white, black, 1, TEXT_HEIGHT, text.c_str());
+        screen_.draw_rectangle(0, top, size.width() + 8, top + size.height() + 7, black, 0.75f);
+        screen_.draw_text(4, top + 4, "%s", white, 0, 1, TEXT_HEIGHT, text.c_str());
+    }
+
+    Swarm &swarm_;
+    Painter &painter_;
+    cimg_library::CImgDisplay display_;
+    trispawn::Image screen_;
+    std::string title_, notice_;
+    Clock::time_point notice_end_;
+    bool paused_ = false, help_ = false;
+};
+
+#endif

@@ -1,0 +1,169 @@
+"""The demo, headless and in a real window under Xvfb."""
+
+import os
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageGrab
+
+DEMO = Path(os.environ["TRISPAWN_BUILD"]) / "samples/demo"
+HAVE_GPU = b"\ncuda:0" in subprocess.check_output([os.environ["TRISPAWN"], "devices"])
+
+
+@pytest.fixture(autouse=True)
+def in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("DISPLAY", raising=False)
+
+
+def demo(*args):
+    return subprocess.run([DEMO, *map(str, args)], capture_output=True, text=True, timeout=120)
+
+
+def pixels(path):
+    return np.asarray(Image.open(path).convert("RGB")).astype(int)
+
+
+def frames(folder, count, *args):
+    assert demo("--frames", count, "-o", folder, *args).returncode == 0
+    return [pixels(path) for path in sorted(Path(folder).iterdir())]
+
+
+def waves(width, height):
+    y, x = np.mgrid[:height, :width]
+    red = x * np.cos(6 * y / height) + y * np.sin(9 * x / width)
+    green = x * np.sin(8 * y / height) - y * np.cos(11 * x / width)
+    blue = x * np.cos(13 * y / height) - y * np.sin(8 * x / width)
+    channels = np.dstack([red, green, blue])
+    return 180 * (channels - channels.min()) / np.ptp(channels)
+
+
+def covered(picture):
+    """Where a triangle lies over the background."""
+    height, width, _ = picture.shape
+    return (abs(picture - waves(width, height)) > 1.5).any(axis=2)
+
+
+def test_triangles_appear_one_by_one_with_white_outlines():
+    pictures = frames("made/here", 40)
+    areas = [covered(picture).sum() for picture in pictures]
+    assert len(pictures) == 40 and pictures[0].shape == (480, 640, 3)
+    assert 0 < areas[0] < 5000 < areas[20] < areas[39]
+    assert (pictures[39] == 255).all(axis=2).sum() > 2000
+
+
+@pytest.mark.parametrize("ours", ["cpu", "gpu"])
+def test_plain_drawing_gives_cimgs_pixels(ours):
+    if ours == "gpu" and not HAVE_GPU:
+        pytest.skip("there is no GPU")
+    theirs = frames("cimg", 3, "--draw", "cimg", "--count", 1000, "--seed", 5)
+    assert np.array_equal(theirs, frames(ours, 3, "--draw", ours, "--count", 1000, "--seed", 5))
+    assert not np.array_equal(theirs[0], theirs[1])
+
+
+@pytest.mark.parametrize(
+    ("args", "status", "words"),
+    [
+        ([], 1, "no display"),
+        (["--frames", 3], 2, "go together"),
+        (["--count", "2e6"], 2, "1 to 1000000"),
+        (["--seed", "-1"], 2, "--seed"),
+        (["--draw", "gl"], 2, "classic, cimg, cpu or gpu"),
+        (["--spin"], 2, "--spin"),
+        (["--frames", 1, "-o", "/dev/null/frames"], 1, "/dev/null/frames"),
+    ],
+)
+def test_failures_get_one_line(args, status, words):
+    result = demo(*args)
+    assert result.returncode == status
+    assert words in result.stderr and result.stderr.count("\n") == 1
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return result
+
+
+def xdotool(*args):
+    return subprocess.run(["xdotool", *map(str, args)], capture_output=True, text=True).stdout
+
+
+class Window:
+    def __init__(self, process):
+        self.process = process
+        self.id = until(lambda: xdotool("search", "--name", "triangles").strip())
+        self.saved = 0
+        xdotool("windowmove", self.id, 0, 0, "mousemove", 1000, 760, "windowfocus", self.id)
+
+    def press(self, *keys, title=""):
+        xdotool("key", *keys)
+        until(lambda: title in xdotool("getwindowname", self.id))
+
+    def save(self):
+        self.saved += 1
+        self.press("s")
+        until(Path(f"trispawn-{self.saved}.png").exists)
+        return pixels(f"trispawn-{self.saved}.png")
+
+    def screenshot(self):
+        return np.asarray(ImageGrab.grab((0, 0, 640, 480), xdisplay=os.environ["DISPLAY"]))
+
+
+@pytest.fixture
+def window(monkeypatch):
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            monkeypatch.setenv("DISPLAY", ":" + server.stdout.readline().strip())
+            with subprocess.Popen([DEMO], stderr=subprocess.PIPE, text=True) as process:
+                try:
+                    yield Window(process)
+                finally:
+                    process.kill()
+        finally:
+            server.terminate()
+
+
+def test_keys(window):
+    window.press("space", "2", "Up", title="CImg, plain | 1000 triangles | seed 0 | paused")
+    by_cimg = window.save()
+    window.press("3", title="trispawn, CPU")
+    assert np.array_equal(window.save(), by_cimg)
+
+    def hidden_by_text():
+        return (window.screenshot() != by_cimg).any(axis=2)
+
+    assert hidden_by_text()[:30].any() and not hidden_by_text()[40:440].any()
+    window.press("h")
+    until(lambda: hidden_by_text()[40:440].any())
+
+    window.press("r", title="seed 1")
+    assert not np.array_equal(window.save(), by_cimg)
+    window.press("Up", "Up", "Up", "Up", "r", title="| 1000000 triangles | seed 2")
+    window.press(*["Down"] * 7, "r", title="| 1 triangles | seed 3")
+    window.press("4", "r", title=f"{'GPU' if HAVE_GPU else 'CPU'} | 1 triangles | seed 4")
+    window.press("q")
+    assert window.process.wait(60) == 0
+    assert HAVE_GPU or "GPU" in window.process.stderr.read()
+
+
+def test_the_pointer_pushes_and_pulls(window):
+    window.press("3", "Up", title="CPU | 1000 triangles")
+    xdotool("mousemove", 320, 240, "mousedown", 1)
+    until(lambda: covered(window.save()).mean() < 0.1)
+    assert covered(window.save())[230:250, 310:330].all()
+    xdotool("mouseup", 1)
+    until(lambda: covered(window.save()).mean() > 0.5)
+
+
+def test_resizing(window):
+    window.press("Up", "Down", "space", title="paused")
+    xdotool("windowsize", window.id, 900, 300)
+    until(lambda: window.save().shape == (300, 900, 3))
+    assert covered(window.save()).mean() < 0.6

@@ -1,0 +1,274 @@
+// The adapter and the cimg rules, against the real CImg.
+#define cimg_display 0
+#define cimg_verbosity 0
+#include <trispawn_cimg.hpp>
+
+#include <array>
+#include <cmath>
+#include <vector>
+
+#include "support/support.h"
+
+using namespace cimg_library;
+using trispawn::Image;
+
+namespace {
+
+// Skips the test before anything with a destructor exists.
+trispawn_device device_for(void **state) {
+    trispawn_context_destroy(context_for(state));
+    return *state ? TRISPAWN_DEVICE_CUDA : TRISPAWN_DEVICE_CPU;
+}
+
+Image noise(uint64_t *random, unsigned width, unsigned height, unsigned channels,
+            unsigned depth = 1) {
+    Image image(width, height, depth, channels);
+    for (unsigned char &value : image)
+        value = (unsigned char)next_random(random);
+    return image;
+}
+
+size_t differences(const Image &a, const Image &b) {
+    size_t count = 0;
+    for (size_t i = 0; i < a.size(); i++)
+        count += a[i] != b[i];
+    return count;
+}
+
+void draw_with_cimg(Image &image, const trispawn_triangles &triangles) {
+    for (size_t i = 0; i < triangles.count; i++) {
+        const float *c = triangles.corners + 6 * i;
+        const uint8_t *rgb = triangles.color + 3 * i, color[] = {rgb[0], rgb[1], rgb[2], 255};
+        image.draw_triangle((int)c[0], (int)c[1], (int)c[2], (int)c[3], (int)c[4], (int)c[5], color,
+                            triangles.opacity[i]);
+    }
+}
+
+// Corners about a point in or near the frame, from under a pixel apart to far outside it; a
+// quarter of the triangles are flat, lines or points.
+std::array<float, 6> awkward_corners(uint64_t *random, const Image &image) {
+    static const double reaches[] = {0.7, 2, 2, 6, 6, 6, 20, 20, 20, 60, 60, 300, 20000};
+    const double reach = reaches[random_below(random, sizeof reaches / sizeof *reaches)];
+    const double x = random_between(random, -20, image.width() + 20);
+    const double y = random_between(random, -20, image.height() + 20);
+    std::array<float, 6> c;
+    for (int k = 0; k < 6; k++)
+        c[k] = (float)((k % 2 ? y : x) + random_between(random, -reach, reach));
+    switch (random_below(random, 24)) {
+    case 0:
+        return {c[0], c[1], c[0], c[1], c[0], c[1]};
+    case 1:
+        return {c[0], c[1], c[2], c[3], c[2], c[3]};
+    case 2:
+        return {c[0], c[1], c[2], c[1], c[4], c[1]};
+    case 3:
+        return {c[0], c[1], c[0], c[3], c[0], c[5]};
+    case 4:
+        return {c[0], c[1], c[2], c[1], c[4], c[5]};
+    case 5:
+        return {c[0], c[1], c[2], c[3], (c[0] + c[2]) / 2, (c[1] + c[3]) / 2};
+    default:
+        return c;
+    }
+}
+
+// A picture of noise, and random triangles to draw on it.
+struct Case {
+    Image image;
+    std::vector<std::array<float, 6>> corners;
+    std::vector<uint8_t> color;
+    std::vector<float> opacity;
+
+    Case(uint64_t seed, size_t count) {
+        const unsigned width = 1 + random_below(&seed, 200), height = 1 + random_below(&seed, 150);
+        image = noise(&seed, width, height, 3 + random_below(&seed, 2));
+        for (size_t i = 0; i < count; i++) {
+            corners.push_back(awkward_corners(&seed, image));
+            for (int channel = 0; channel < 3; channel++)
+                color.push_back((uint8_t)next_random(&seed));
+            const uint32_t kind = random_below(&seed, 20);
+            opacity.push_back(kind < 2 ? (float)kind : (float)random_between(&seed, 0, 1.2));
+        }
+    }
+
+    trispawn::Triangles triangles() const {
+        return {corners.size(), reinterpret_cast<const float(*)[6]>(corners.data()),
+                reinterpret_cast<const unsigned char(*)[3]>(color.data()), opacity.data()};
+    }
+};
+
+// Few triangles a picture, so that hardly any is hidden.
+constexpr int PICTURES = 2000, EACH = 50;
+
+void a_hundred_thousand_triangles_equal_cimg(void **state) {
+    trispawn::Context context(device_for(state));
+    const int pictures = getenv("TRISPAWN_SMALL") ? 10 : PICTURES;
+    size_t differing = 0, drawn = 0;
+    for (int seed = 0; seed < pictures; seed++) {
+        const Case made(seed, EACH);
+        Image theirs = made.image, ours = made.image;
+        draw_with_cimg(theirs, made.triangles());
+        differing += differences(context.draw(ours, made.triangles()), theirs);
+        drawn += differences(theirs, made.image);
+    }
+    assert_int_equal(differing, 0);
+    assert_true(drawn > 1000 * (size_t)pictures);
+}
+
+void the_portable_path_equals_cimg(void **) {
+    trispawn_context_desc desc = TRISPAWN_CONTEXT_DESC_INIT;
+    desc.device = TRISPAWN_DEVICE_CPU;
+    desc.simd = TRISPAWN_SIMD_PORTABLE;
+    desc.threads = 3;
+    trispawn::Context context(desc);
+    for (int seed = 0; seed < 200; seed++) {
+        const Case made(seed, EACH);
+        Image theirs = made.image, ours = made.image;
+        draw_with_cimg(theirs, made.triangles());
+        assert_int_equal(differences(context.draw(ours, made.triangles()), theirs), 0);
+    }
+}
+
+// With no opaque triangle to start from, every one of thousands of layers counts.
+void deep_piles_equal_cimg(void **state) {
+    trispawn::Context context(device_for(state));
+    for (const float most : {0.02f, 0.99f, 1.2f}) {
+        Case made(77, getenv("TRISPAWN_SMALL") ? 1000 : 30000);
+        for (float &opacity : made.opacity)
+            opacity *= most / 1.2f;
+        Image theirs = made.image;
+        draw_with_cimg(theirs, made.triangles());
+        assert_int_equal(differences(context.draw(made.image, made.triangles()), theirs), 0);
+    }
+}
+
+// One CImg can vouch for only one rule. These hashes are of CImg 3.2.1's and 3.7.6's own pictures.
+void both_rules_equal_their_cimg(void **state) {
+    trispawn::Context context(device_for(state));
+    const uint64_t before_3_6 = 0x81a637d560fdce06, since_3_6 = 0x26fbeb593878ac6e;
+    uint64_t theirs = 0, old_rule = 0, new_rule = 0;
+    for (int seed = 0; seed < 20; seed++) {
+        const Case made(seed, EACH);
+        Image image = made.image;
+        draw_with_cimg(image, made.triangles());
+        theirs ^= hash_bytes(image.data(), image.size());
+        trispawn_draw_desc desc = trispawn::like_cimg();
+        for (const trispawn_rule rule : {TRISPAWN_RULE_CIMG_3_5, TRISPAWN_RULE_CIMG}) {
+            desc.rule = rule;
+            context.draw(image = made.image, made.triangles(), desc);
+            (rule == TRISPAWN_RULE_CIMG ? new_rule : old_rule) ^=
+                hash_bytes(image.data(), image.size());
+        }
+    }
+    assert_int_equal(theirs, cimg_version < 360 ? before_3_6 : since_3_6);
+    assert_int_equal(old_rule, before_3_6);
+    assert_int_equal(new_rule, since_3_6);
+}
+
+// The arrays of a classic CImg program.
+struct Arrays {
+    float x[300], y[300], radius[300], angle[300], velocity[300], opacity[300];
+    unsigned char color[300][3];
+
+    trispawn::Particles all() {
+        return {x, y, radius, angle, velocity, color, opacity};
+    }
+};
+
+void one_call_fills_whole_arrays(void **state) {
+    trispawn::Context context(device_for(state)), cpu(TRISPAWN_DEVICE_CPU);
+    Arrays ours = {}, expected = {};
+    context.spawn(ours.all(), trispawn::scene_for(Image(50, 20, 1, 3), 9));
+
+    trispawn_spawn_desc scene = TRISPAWN_SPAWN_DESC_INIT;
+    scene.count = 300;
+    scene.seed = 9;
+    scene.width = 50;
+    scene.height = 20;
+    trispawn_particles particles = TRISPAWN_PARTICLES_INIT;
+    particles.count = 300;
+    particles.x = expected.x;
+    particles.y = expected.y;
+    particles.radius = expected.radius;
+    particles.angle = expected.angle;
+    particles.velocity = expected.velocity;
+    particles.opacity = expected.opacity;
+    particles.color = expected.color[0];
+    cpu.check(trispawn_spawn(cpu.get(), &scene, &particles));
+    assert_memory_equal(&ours, &expected, sizeof ours);
+    assert_true(ours.radius[299] >= 10);
+
+    float y[3] = {0, 0, -1};
+    context.spawn(trispawn::Particles(2, nullptr, y, nullptr, nullptr, nullptr, nullptr, nullptr),
+                  scene);
+    assert_memory_equal(y, expected.y, 2 * sizeof *y);
+    assert_true(y[2] == -1);
+}
+
+void particles_equal_a_loop_over_their_corners(void **state) {
+    trispawn::Context context(device_for(state));
+    uint64_t random = 5;
+    for (const Image &start :
+         {noise(&random, 640, 480, 3), noise(&random, 333, 217, 4), noise(&random, 90, 70, 3, 2)}) {
+        Arrays arrays;
+        float corners[300][6];
+        context.spawn(arrays.all(), trispawn::scene_for(start, 3));
+        context.corners(arrays.all(), corners, trispawn::like_cimg(12.5f));
+        Image theirs = start, ours = start;
+        draw_with_cimg(theirs, trispawn::Triangles(300, corners, arrays.color, arrays.opacity));
+        context.draw(ours, arrays.all(), trispawn::like_cimg(12.5f));
+        assert_int_equal(differences(ours, theirs), 0);
+        assert_true(differences(ours, start) > 10000);
+    }
+}
+
+template <class Exception, class Call> void assert_throws(const char *words, Call call) {
+    try {
+        call();
+    } catch (const Exception &error) {
+        assert_contains(error.what(), words);
+        return;
+    }
+    fail_msg("nothing was thrown about %s", words);
+}
+
+void failures_are_cimg_exceptions(void **) {
+    trispawn::Context context(TRISPAWN_DEVICE_CPU);
+    Image image(8, 8, 1, 3, 0), gray(8, 8, 1, 1, 0), empty;
+    const float corners[2][6] = {{0, 0, 7, 0, 0, 7}, {0, 0, 7, NAN, 0, 7}};
+    const trispawn::Triangles good(1, corners), bad(2, corners);
+    Arrays arrays;
+    trispawn_spawn_desc reversed = trispawn::scene_for(image);
+    reversed.radius = trispawn_uniform(9, 1);
+
+    assert_throws<CImgInstanceException>("and has 1", [&] { context.draw(gray, good); });
+    assert_throws<CImgArgumentException>("triangle 1", [&] { context.draw(image, bad); });
+    assert_throws<CImgArgumentException>("radius", [&] { context.spawn(arrays.all(), reversed); });
+    assert_throws<CImgIOException>("%s%n", [&] { context.save(image, "/no-folder/%s%n.png"); });
+    assert_throws<CImgArgumentException>("threads",
+                                         [] { trispawn::Context(TRISPAWN_DEVICE_CPU, 5000); });
+    assert_throws<CImgException>("GPU", [] {
+        trispawn_context_desc desc = TRISPAWN_CONTEXT_DESC_INIT;
+        desc.device = TRISPAWN_DEVICE_CUDA;
+        desc.cuda_device = 999;
+        const trispawn::Context absent(desc);
+    });
+    assert_true(context.draw(empty, good).is_empty());
+    assert_int_equal(context.draw(image, good)(1, 1), 255);
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+    const CMUnitTest tests[] = {
+        test_on_both(a_hundred_thousand_triangles_equal_cimg),
+        cmocka_unit_test(the_portable_path_equals_cimg),
+        test_on_both(deep_piles_equal_cimg),
+        test_on_both(both_rules_equal_their_cimg),
+        test_on_both(one_call_fills_whole_arrays),
+        test_on_both(particles_equal_a_loop_over_their_corners),
+        cmocka_unit_test(failures_are_cimg_exceptions),
+    };
+    filter_tests(argc, argv);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
+}
