@@ -1,0 +1,68 @@
+/* Separate contexts work from separate threads. CI runs this under ThreadSanitizer too. */
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "support/jobs.h"
+#include "support/support.h"
+
+enum { THREADS = 8, MAX_JOBS = 64 };
+
+typedef struct runner {
+    trispawn_context_desc desc;
+    workbench *bench;
+    size_t first_job;
+    trispawn_status statuses[MAX_JOBS];
+    uint64_t hashes[MAX_JOBS];
+} runner;
+
+static void *run_all(void *argument) {
+    runner *own = argument;
+    trispawn_context *context;
+    (void)trispawn_context_create(&own->desc, &context); /* a failure shows in every job */
+    (void)trispawn_set_stream(context, TRISPAWN_STREAM_PER_THREAD);
+    for (size_t step = 0; step < JOB_COUNT; step++) {
+        size_t i = (own->first_job + step) % JOB_COUNT;
+        own->statuses[i] = run_job(&JOBS[i], context, own->bench, &own->hashes[i]);
+    }
+    trispawn_context_destroy(context);
+    return NULL;
+}
+
+static void eight_threads_get_what_one_does(void **state) {
+    if (getenv("TRISPAWN_SMALL"))
+        skip();
+    assert_true(JOB_COUNT <= MAX_JOBS);
+    trispawn_context *context = context_for(state);
+    runner runners[THREADS + 1], *alone = &runners[THREADS];
+    for (size_t i = 0; i <= THREADS; i++) {
+        /* Pairs of threads do the same job at the same time, and each context has workers. */
+        runners[i] = (runner){.desc = TRISPAWN_CONTEXT_DESC_INIT, .first_job = i / 2 * 9};
+        runners[i].desc.device = *state ? TRISPAWN_DEVICE_CUDA : TRISPAWN_DEVICE_CPU;
+        runners[i].desc.threads = 1 + i % 4;
+        runners[i].bench = workbench_create(context, memory_for(state));
+    }
+    pthread_t threads[THREADS];
+    for (size_t i = 0; i < THREADS; i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, run_all, &runners[i]), 0);
+    for (size_t i = 0; i < THREADS; i++)
+        assert_int_equal(pthread_join(threads[i], NULL), 0);
+    run_all(alone);
+
+    for (size_t i = 0; i < JOB_COUNT; i++) {
+        /* A build without the toolkit has no MTGP32. */
+        if (i == 0 || alone->statuses[i] != TRISPAWN_ERROR_UNAVAILABLE)
+            assert_int_equal(alone->statuses[i], TRISPAWN_OK);
+        for (const runner *other = runners; other < alone; other++)
+            if (other->statuses[i] != alone->statuses[i] || other->hashes[i] != alone->hashes[i])
+                fail_msg("%s differs in thread %td", JOBS[i].name, other - runners);
+    }
+    for (size_t i = 0; i <= THREADS; i++)
+        workbench_destroy(runners[i].bench);
+    trispawn_context_destroy(context);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {test_on_both(eight_threads_get_what_one_does)};
+    filter_tests(argc, argv);
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
