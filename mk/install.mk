@@ -42,7 +42,7 @@ uninstall:
 	    $(patsubst %,"$(DESTDIR)$(DATADIR)/%",man/man1/trispawn.1 \
 	        bash-completion/completions/trispawn doc/trispawn/LICENSE)
 	for folder in "$(INCLUDEDIR)" "$(LIBDIR)/cmake" "$(DATADIR)/doc"; do \
-	    rmdir "$(DESTDIR)$$folder/trispawn" 2>/dev/null || :; done
+	    find "$(DESTDIR)$$folder/trispawn" -type d -empty -delete 2>/dev/null || :; done
 	-$(LDCONFIG)
 
 DIST_FILES := $(wildcard Makefile LICENSE *.md *.toml *.ini .ci .clang-* .gitignore) \
@@ -56,6 +56,6 @@ dist:
 
 # Only for a release with a new soname: tests/package holds every later one to this copy.
 freeze:
-	rm -rf tests/frozen && mkdir -p tests/frozen
-	cp --parents include/trispawn.h include/trispawn/*.h tests/frozen
+	rm -rf tests/frozen/include
+	cp --parents $(sort $(filter %.h,$(shell $(CC) -MM include/trispawn.h))) tests/frozen
 	cp samples/picture.c tests/frozen

@@ -1,7 +1,7 @@
 # Running the tests and benchmarks, here or, as a bundle, on another machine.
 
 # A sanitized library cannot be loaded into Python or linked into a plain program.
-PYTEST_SUITES := $(wildcard tests/cli $(if $(SANITIZE),,tests/package python/tests))
+PYTEST_SUITES := $(wildcard tests/cli $(if $(SANITIZE),,tests/demo tests/package python/tests))
 TESTS ?= $(TEST_PROGRAMS) $(PYTEST_SUITES)
 BENCHES ?= $(BENCH_PROGRAMS) $(wildcard bench/bench_*.py)
 
@@ -14,7 +14,7 @@ test gpu-test: all $(filter $(BUILD)/%,$(TESTS)) | $(BUILD)/have/test
 	@$(RUN_ENVIRONMENT) $(if $(filter gpu-test,$@),TRISPAWN_REQUIRE_GPU=1) tests/run.sh $(TESTS)
 
 ifeq ($(origin TESTS),file)
-test gpu-test: $(SAMPLE_PROGRAMS)
+test gpu-test: $(if $(SANITIZE),,$(SAMPLE_PROGRAMS))
 endif
 
 bench: all $(filter $(BUILD)/%,$(BENCHES)) | $(BUILD)/have/bench

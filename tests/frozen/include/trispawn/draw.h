@@ -1,0 +1,112 @@
+/* Drawing: from particles or corners to a frame. Include <trispawn.h>. */
+#ifndef TRISPAWN_DRAW_H
+#define TRISPAWN_DRAW_H
+
+#include "spawn.h"
+
+/* A triangle whose box meets the frame may reach this far from the origin, in pixels. */
+#define TRISPAWN_MAX_REACH 4194304
+/* A wrapped triangle may be this many frames wide and high. */
+#define TRISPAWN_MAX_WRAPS 16
+/* The ids rule numbers this many triangles. */
+#define TRISPAWN_MAX_IDS 16777215
+
+typedef enum trispawn_rule {
+    TRISPAWN_RULE_SMOOTH = 0,   /* the share of the pixel's area scales the opacity */
+    TRISPAWN_RULE_SHARP = 1,    /* pixel centres and the top-left rule: no seams or double hits */
+    TRISPAWN_RULE_CIMG = 2,     /* exactly CImg's draw_triangle, since CImg 3.6.0 */
+    TRISPAWN_RULE_CIMG_3_5 = 3, /* the same, before 3.6.0 */
+    /* Not colours but labels. Each pixel holds, low byte first, 1 + the place in the call of the
+     * top triangle that has any opacity at its centre, or 0. With four interleaved channels the
+     * frame is an array of little-endian int32. Backgrounds and outlines are ignored. */
+    TRISPAWN_RULE_IDS = 4
+} trispawn_rule;
+
+typedef enum trispawn_background {
+    TRISPAWN_BACKGROUND_COLOR = 0,
+    TRISPAWN_BACKGROUND_TRANSPARENT = 1, /* needs four channels */
+    TRISPAWN_BACKGROUND_FRAME = 2,       /* what the frame already holds */
+    TRISPAWN_BACKGROUND_CLASSIC = 3,     /* the demo's waves */
+    TRISPAWN_BACKGROUND_PICTURE = 4      /* with three channels, its alpha is ignored */
+} trispawn_background;
+
+typedef struct trispawn_draw_desc {
+    size_t size;
+    trispawn_rule rule;             /* default: smooth */
+    trispawn_background background; /* default: the colour */
+    const trispawn_picture *background_picture;
+    uint32_t background_color; /* 0xRRGGBB; default black */
+    uint32_t outline_color;    /* 0xRRGGBB; default white */
+    float outline_width;       /* pixels inside the edge; default 0: none. Not for cimg rules. */
+    float scale;               /* multiplies corners and outline_width; above 0; default 1 */
+    float time;                /* frames: a particle is turned by velocity * time; default 0 */
+    uint32_t wrap; /* 1: what leaves one side enters the other; default 0. Not for cimg rules. */
+} trispawn_draw_desc;
+
+#define TRISPAWN_DRAW_DESC_INIT                                                                    \
+    {                                                                                              \
+        sizeof(trispawn_draw_desc), TRISPAWN_RULE_SMOOTH, TRISPAWN_BACKGROUND_COLOR, NULL, 0,      \
+            0xFFFFFF, 0, 1, 0, 0                                                                   \
+    }
+TRISPAWN_API void trispawn_draw_desc_init(trispawn_draw_desc *desc, size_t size);
+
+/* Triangles by their corners, in either winding. It only points at the arrays. */
+typedef struct trispawn_triangles {
+    size_t size;
+    uint64_t count;
+    trispawn_memory memory; /* of every array; default: host */
+    const float *corners;   /* [count][6]: x0, y0, x1, y1, x2, y2, in pixels */
+    const float *opacity;   /* [count], clamped to 0..1; NULL is opaque */
+    const uint8_t *color; /* channel c of triangle i is color[i * color_pitch + c]; NULL is white */
+    size_t color_pitch;   /* 3 or more; default 3 */
+} trispawn_triangles;
+
+#define TRISPAWN_TRIANGLES_INIT                                                                    \
+    { sizeof(trispawn_triangles), 0, TRISPAWN_MEMORY_HOST, NULL, NULL, NULL, 3 }
+TRISPAWN_API void trispawn_triangles_init(trispawn_triangles *triangles, size_t size);
+
+/* In the calls below a higher index lies on top, and `desc` may be NULL for the defaults.
+ *
+ * A non-finite value, or a triangle past the limits above, is an error that names its index, and
+ * the frame's pixels are then unspecified. For a device frame the error comes from the next
+ * trispawn_wait. A triangle that is wholly hidden may never be read, and so go unreported.
+ *
+ * A call on device memory waits for the stream only to wrap a caller's arrays, to make a new
+ * classic or picture background, or between the chunks of a scene of millions of triangles. */
+
+/* Draws into one frame. x, y and radius are needed; without the others a particle has angle 0 and
+ * velocity 0, and is white and opaque. A radius of 0 or less draws nothing. */
+TRISPAWN_API trispawn_status trispawn_draw_particles(trispawn_context *context,
+                                                     const trispawn_draw_desc *desc,
+                                                     const trispawn_particles *particles,
+                                                     const trispawn_frame *frame);
+
+TRISPAWN_API trispawn_status trispawn_draw_triangles(trispawn_context *context,
+                                                     const trispawn_draw_desc *desc,
+                                                     const trispawn_triangles *triangles,
+                                                     const trispawn_frame *frame);
+
+/* Spawns and draws, in bounded memory whatever the count: it spawns from the top down and stops
+ * once every pixel is finished. Picture k of a batch gets scene scene->scene + k. */
+TRISPAWN_API trispawn_status trispawn_render(trispawn_context *context,
+                                             const trispawn_spawn_desc *scene,
+                                             const trispawn_draw_desc *desc,
+                                             const trispawn_frame *frame);
+
+/* Gives out the corners that drawing starts from, with desc's time and scale applied. `corners` is
+ * [particles->count][6], in the particles' memory. A radius of 0 or less gives the centre thrice.
+ */
+TRISPAWN_API trispawn_status trispawn_corners(trispawn_context *context,
+                                              const trispawn_draw_desc *desc,
+                                              const trispawn_particles *particles, float *corners);
+
+/* Says where to keep frames that will be rendered and encoded `frames` times in all. It follows
+ * the context's device; for auto it is device memory if there is a GPU and the job repays starting
+ * it. It checks the request as trispawn_render would, but frame->pixels may be NULL. */
+TRISPAWN_API trispawn_status trispawn_choose_memory(trispawn_context *context,
+                                                    const trispawn_spawn_desc *scene,
+                                                    const trispawn_draw_desc *desc,
+                                                    const trispawn_frame *frame, uint64_t frames,
+                                                    trispawn_memory *memory);
+
+#endif
