@@ -71,7 +71,8 @@ static trispawn_status fill_lane(cli_crew *crew, cli_lane *lane, trispawn_contex
             return TRISPAWN_CANCELLED;
         trispawn_status status = cli_open_part(crew->series, context, crew->opened++, &lane->part);
         bool closed = status != TRISPAWN_OK || lane->part.done;
-        lane->dealt = lane->passed = closed ? lane->part.count : 0;
+        lane->dealt = closed ? lane->part.count : 0;
+        lane->passed = 0;
         if (status != TRISPAWN_OK)
             return cli_close_part(context, &lane->part, status);
         crew->found += lane->dealt;
