@@ -15,17 +15,40 @@ template <trispawn_element ELEMENT, int KIND = ANY_KIND> struct Maker {
         ELEMENT == TRISPAWN_ELEMENT_FLOAT16 || ELEMENT == TRISPAWN_ELEMENT_BFLOAT16;
     using Element = std::conditional_t<NARROW, uint16_t, uint32_t>;
 
-    static __device__ __forceinline__ float value(const ts_fill_job &job, uint32_t word) {
-        trispawn_sampler sampler = job.sampler;
-        if constexpr (NARROW && KIND == TRISPAWN_DISTRIBUTION_UNIFORM)
-            sampler.most = INFINITY; // the clamp below is tighter
-        auto kind = KIND == ANY_KIND ? sampler.kind : trispawn_distribution_kind(KIND);
-        float sample = trispawn_sample_as(kind, &sampler, word);
-        return NARROW ? trispawn_clamp(sample, job.least, job.most) : sample;
+    static __device__ __forceinline__ float sample(const ts_fill_job &job, uint32_t word) {
+        auto kind = KIND == ANY_KIND ? job.sampler.kind : trispawn_distribution_kind(KIND);
+        return trispawn_sample_as(kind, &job.sampler, word);
+    }
+
+    // The same for four words. Normal values share one rare branch to the tail.
+    static __device__ __forceinline__ float4 sample(const ts_fill_job &job, uint4 words) {
+        if constexpr (KIND != TRISPAWN_DISTRIBUTION_NORMAL)
+            return {sample(job, words.x), sample(job, words.y), sample(job, words.z),
+                    sample(job, words.w)};
+        const uint32_t each[] = {words.x, words.y, words.z, words.w};
+        float x[4], w[4], gain[4];
+#pragma unroll
+        for (int i = 0; i < 4; i++) {
+            w[i] = trispawn_normal_fold(each[i], &x[i]);
+            gain[i] = trispawn_normal_centre(w[i]);
+        }
+        if (fmaxf(fmaxf(w[0], w[1]), fmaxf(w[2], w[3])) >= TRISPAWN_NORMAL_TAIL) {
+#pragma unroll
+            for (int i = 0; i < 4; i++)
+                if (w[i] >= TRISPAWN_NORMAL_TAIL)
+                    gain[i] = trispawn_normal_tail(w[i]);
+        }
+        auto value = [&](int i) {
+            return fmaf(x[i] * gain[i], job.sampler.scale, job.sampler.base);
+        };
+        return {value(0), value(1), value(2), value(3)};
     }
 
     // Two 16-bit elements, the first in the low half.
-    static __device__ __forceinline__ uint32_t round(float first, float second) {
+    static __device__ __forceinline__ uint32_t round(const ts_fill_job &job, float first,
+                                                     float second) {
+        first = trispawn_clamp(first, job.least, job.most);
+        second = trispawn_clamp(second, job.least, job.most);
         uint32_t bits;
         if constexpr (ELEMENT == TRISPAWN_ELEMENT_FLOAT16) {
             __half2_raw both = __floats2half2_rn(first, second);
@@ -39,20 +62,24 @@ template <trispawn_element ELEMENT, int KIND = ANY_KIND> struct Maker {
 
     static __device__ __forceinline__ Element one(const ts_fill_job &job, uint32_t word) {
         if constexpr (NARROW)
-            return round(value(job, word), 0);
+            return round(job, sample(job, word), 0);
         else if constexpr (ELEMENT == TRISPAWN_ELEMENT_FLOAT32)
-            return __float_as_uint(value(job, word));
+            return __float_as_uint(sample(job, word));
         else
             return ts_fill_integer(job.int_lo, job.int_range, word);
     }
 
     // Four elements, packed for one store.
     static __device__ __forceinline__ auto four(const ts_fill_job &job, uint4 w) {
-        if constexpr (NARROW)
-            return uint2{round(value(job, w.x), value(job, w.y)),
-                         round(value(job, w.z), value(job, w.w))};
-        else
+        if constexpr (ELEMENT == TRISPAWN_ELEMENT_INT32) {
             return uint4{one(job, w.x), one(job, w.y), one(job, w.z), one(job, w.w)};
+        } else {
+            float4 v = sample(job, w);
+            if constexpr (NARROW)
+                return uint2{round(job, v.x, v.y), round(job, v.z, v.w)};
+            else
+                return v;
+        }
     }
 };
 

@@ -34,7 +34,7 @@ __global__ void __launch_bounds__(BLOCK)
             uint2 second = Make::four(job, philox_block(job.seed, block + 1));
             to[i * BLOCK] = {first.x, first.y, second.x, second.y};
         } else {
-            to[i * BLOCK] = first;
+            reinterpret_cast<decltype(first) *>(to)[i * BLOCK] = first;
         }
     }
 }

@@ -34,6 +34,9 @@ TRISPAWN_INLINE unsigned trispawn_sample_index(float count, unsigned last, unsig
 /* The normal quantile at p is x * g(w), with x = 2p - 1 and w = -log2(1 - x^2), where g is smooth
  * enough for a polynomial (Giles, "Approximating the erfinv function", 2011). The centre covers all
  * but 0.2% of words, and the tail all the rest. Only a truncated normal reaches the far tail. */
+#define TRISPAWN_NORMAL_TAIL 8.0f
+#define TRISPAWN_NORMAL_FAR_TAIL 31.5f
+
 TRISPAWN_INLINE float trispawn_normal_centre(float w) {
     const float terms[] = {-3.794976e-10f,   4.47462539e-10f, 5.18536574e-08f,  -4.05394502e-07f,
                            -2.22283666e-06f, 6.79670702e-05f, -0.000480261049f, -0.00346927112f,
@@ -55,7 +58,7 @@ TRISPAWN_INLINE float trispawn_normal_far_tail(float w) {
 }
 
 TRISPAWN_INLINE float trispawn_normal_gain(float w) {
-    return w < 8 ? trispawn_normal_centre(w) : trispawn_normal_tail(w);
+    return w < TRISPAWN_NORMAL_TAIL ? trispawn_normal_centre(w) : trispawn_normal_tail(w);
 }
 
 /* `tail` is 1 - |x|: twice the mass beyond the quantile. */
@@ -83,7 +86,8 @@ TRISPAWN_INLINE float trispawn_truncated_variate(const trispawn_sampler *sampler
     float below = trispawn_fma(u, sampler->mass, sampler->as.truncated.below);
     float above = trispawn_fma(trispawn_unit(~word), sampler->mass, sampler->as.truncated.above);
     float w = trispawn_normal_depth(trispawn_at_most(below, above));
-    float gain = w < 31.5f ? trispawn_normal_gain(w) : trispawn_normal_far_tail(w);
+    float gain =
+        w < TRISPAWN_NORMAL_FAR_TAIL ? trispawn_normal_gain(w) : trispawn_normal_far_tail(w);
     return trispawn_mul(trispawn_fma(u, sampler->mass, sampler->as.truncated.centred), gain);
 }
 
