@@ -27,11 +27,17 @@ __global__ void __launch_bounds__(BLOCK)
     uint64_t run = uint64_t{blockIdx.x} * (TILE / RUN) + threadIdx.x;
     uint4 *to = reinterpret_cast<uint4 *>(job.data) + run;
     uint64_t block = job.offset / 4 + run * (RUN / 4);
+    uint4 words[TILE_WORDS / RUN][RUN / 4]; // all at once, so that they share the round keys
 #pragma unroll
-    for (unsigned i = 0; i < TILE_WORDS / RUN; i++, block += BLOCK * RUN / 4) {
-        auto first = Make::four(job, philox_block(job.seed, block));
+    for (unsigned i = 0; i < TILE_WORDS / RUN; i++)
+#pragma unroll
+        for (unsigned j = 0; j < RUN / 4; j++)
+            words[i][j] = philox_block(job.seed, block + i * BLOCK * RUN / 4 + j);
+#pragma unroll
+    for (unsigned i = 0; i < TILE_WORDS / RUN; i++) {
+        auto first = Make::four(job, words[i][0]);
         if constexpr (Make::NARROW) {
-            uint2 second = Make::four(job, philox_block(job.seed, block + 1));
+            uint2 second = Make::four(job, words[i][1]);
             to[i * BLOCK] = {first.x, first.y, second.x, second.y};
         } else {
             reinterpret_cast<decltype(first) *>(to)[i * BLOCK] = first;

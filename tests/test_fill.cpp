@@ -19,7 +19,8 @@ constexpr trispawn_generator GENERATORS[] = {
 // Of streams that test_curand compares with cuRAND's.
 static void keeps_its_words(void **state) {
     Rig rig(state);
-    const uint64_t hashes[] = {0xAAA3, 0xAAA4, 0xAAA5, 0xAAA6}; // by generator
+    const uint64_t hashes[] = {0xB9A6E151C433AAB8, 0x5B1D5A35469D0DEF, 0x6B415E7496174F98,
+                               0x148AF1454184B4F4}; // by generator
     for (trispawn_generator generator : GENERATORS)
         assert_int_equal(
             hash_bytes(rig.fill<uint32_t>(fill_of(generator), WORD, 50000).data(), 200000),

@@ -26,12 +26,13 @@ static uint64_t hash_of(const Swarm &swarm) {
 
 // The plain scenes' hashes are of values that test_curand compares with cuRAND's.
 static void assert_pinned(Rig &rig) {
-    assert_int_equal(hash_of(rig.spawn(scene_of(3000))), 0xAAA0);
-    assert_int_equal(hash_of(rig.spawn(scene_of(3000, TRISPAWN_GENERATOR_XORWOW))), 0xAAA1);
+    assert_int_equal(hash_of(rig.spawn(scene_of(3000))), 0x3703371F70D19BF9);
+    assert_int_equal(hash_of(rig.spawn(scene_of(3000, TRISPAWN_GENERATOR_XORWOW))),
+                     0x08BCA062BD35744B);
     uint64_t hash = 0;
     for (unsigned number = 0; number < 12; number++)
         hash = hash * 31 + hash_of(rig.spawn(varied_scene(rig, number, 20001)));
-    assert_int_equal(hash, 0xAAA2);
+    assert_int_equal(hash, 0xBE53664CC5117D36);
 }
 
 static void keeps_its_particles(void **state) {
