@@ -4,80 +4,114 @@
 
 #include "draw.cuh"
 #include "math/coverage.h"
+#include "ranks.cuh"
 
-constexpr unsigned PAINT_THREADS = TILES * WARP, LIST_SIZE = PAINT_THREADS;
+constexpr unsigned PAINT_THREADS = TILES * WARP, LIST_SIZE = 768;
+constexpr unsigned GROUP = 128;                   // slots, which are one load from a bitmap
 constexpr int RUN = TILE_SIDE * TILE_SIDE / WARP; // a lane owns this many pixels of one column
 
 struct BinList {
     uint32_t slots[LIST_SIZE];
-    uint16_t tiles[LIST_SIZE];    // a bit for each tile that the shape may touch
-    uint32_t warp_sums[2][TILES]; // by turns, which saves a barrier
+    uint32_t meets[TILES][LIST_SIZE / WARP + 1]; // a bit for each entry that may touch the tile
 };
 
-// How far a block has read its two bitmaps. A round is 128 slots a thread.
+struct BinRoom {
+    BlockRanks<TILES> ranks;
+    uint32_t groups[PAINT_THREADS];
+};
+
+// How far a block has read its two bitmaps, and how many groups a thread will read next.
 struct BinCursor {
-    uint32_t round_start; // in units of 128 slots
-    uint32_t taken;       // of this round's shapes
+    uint32_t slot, span;
 };
 
-static __device__ __forceinline__ uint32_t warp_running_sum(uint32_t value, unsigned lanes) {
-#pragma unroll
-    for (unsigned step = 1; step < lanes; step *= 2) {
-        uint32_t before = __shfl_up_sync(WHOLE_WARP, value, step);
-        if (threadIdx.x % WARP >= step)
-            value += before;
-    }
-    return value;
-}
+struct BinBitmaps {
+    const uint4 *column, *row;
+    uint32_t groups;
 
-static __device__ __forceinline__ uint4 load_bits(const uint4 *line, uint32_t at, uint32_t end) {
-    return at < end ? __ldg(line + at) : make_uint4(0, 0, 0, 0);
-}
-
-// Lists the block's next shapes, in order, and returns their number: 0 once there are no more.
-static __device__ __forceinline__ uint32_t list_shapes(const GpuPass &work, BinCursor &cursor,
-                                                       BinList &list) {
-    uint32_t end = work.words / 4, count = 0, lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
-    auto lines = reinterpret_cast<const uint4 *>(work.bitmaps) +
-                 (size_t)blockIdx.z * (work.columns + work.rows) * end;
-    const uint4 *column = lines + blockIdx.x * end,
-                *row = lines + (work.columns + blockIdx.y) * end;
-    uint32_t at = cursor.round_start + threadIdx.x;
-    uint4 a = load_bits(column, at, end), b = load_bits(row, at, end);
-    for (unsigned turn = 0; cursor.round_start < end && count < LIST_SIZE / 2 + LIST_SIZE / 4;
-         turn ^= 1) {
-        uint32_t bits[4] = {a.x & b.x, a.y & b.y, a.z & b.z, a.w & b.w};
-        a = load_bits(column, at + PAINT_THREADS, end);
-        b = load_bits(row, at + PAINT_THREADS, end);
-        uint32_t mine = __popc(bits[0]) + __popc(bits[1]) + __popc(bits[2]) + __popc(bits[3]);
-        uint32_t through_me = warp_running_sum(mine, WARP);
-        if (lane == WARP - 1)
-            list.warp_sums[turn][warp] = through_me;
-        __syncthreads();
-        uint32_t sum = list.warp_sums[turn][lane % TILES], sums = warp_running_sum(sum, TILES);
-        uint32_t left = __shfl_sync(WHOLE_WARP, sums, TILES - 1) - cursor.taken;
-        int rank = __shfl_sync(WHOLE_WARP, sums - sum, warp) + through_me - mine - cursor.taken;
-        int room = LIST_SIZE - count;
-        if (mine > 0 && rank + (int)mine > 0 && rank < room) {
-#pragma unroll
-            for (unsigned word = 0; word < 4; word++)
-                for (uint32_t rest = bits[word]; rest; rest &= rest - 1, rank++)
-                    if (rank >= 0 && rank < room)
-                        list.slots[count + rank] = at * 128 + word * WARP + __ffs(rest) - 1;
-        }
-        if (left > room) {
-            cursor.taken += room;
-            count = LIST_SIZE;
-            break;
-        }
-        count += left;
-        cursor = {cursor.round_start + PAINT_THREADS, 0};
-        at += PAINT_THREADS;
-        // With this many from one round, the bin may well be finished before it needs another.
-        if (left >= LIST_SIZE / 4)
-            break;
+    __device__ explicit BinBitmaps(const GpuPass &work) : groups(work.words / 4) {
+        auto lines = reinterpret_cast<const uint4 *>(work.bitmaps) +
+                     (size_t)blockIdx.z * (work.columns + work.rows) * groups;
+        column = lines + (size_t)blockIdx.x * groups;
+        row = lines + (size_t)(work.columns + blockIdx.y) * groups;
     }
+
+    __device__ uint4 operator[](uint32_t group) const {
+        if (group >= groups)
+            return {0, 0, 0, 0};
+        uint4 a = __ldg(column + group), b = __ldg(row + group);
+        return {a.x & b.x, a.y & b.y, a.z & b.z, a.w & b.w};
+    }
+};
+
+// Where shapes are sparse, most groups are empty. This skims `span` groups a thread from `start`,
+// and returns this thread's among those that are not. If some are left over it sets `crowded`.
+static __device__ __forceinline__ uint32_t skim_groups(const BinBitmaps &bitmaps, uint32_t start,
+                                                       uint32_t span, BinRoom &room,
+                                                       bool &crowded) {
+    unsigned lane = threadIdx.x % WARP;
+    uint32_t first = start + threadIdx.x / WARP * span * WARP + lane, occupied = 0;
+#pragma unroll 2
+    for (unsigned step = 0; step < span; step++) {
+        uint4 bits = bitmaps[first + step * WARP];
+        uint32_t votes = __ballot_sync(WHOLE_WARP, bits.x | bits.y | bits.z | bits.w);
+        occupied = step == lane ? votes : occupied;
+    }
+    uint32_t offered = room.ranks.offer({occupied, 0, 0, 0}), group = bitmaps.groups;
+    uint32_t total = __shfl_sync(WHOLE_WARP, offered, WARP - 1);
+    if (threadIdx.x - lane < total) {
+        uint32_t found = room.ranks.find(offered, min(threadIdx.x, total - 1)),
+                 thread = found / 128;
+        if (threadIdx.x < total)
+            group = start + (thread / WARP * span + thread % WARP) * WARP + found % 128;
+    }
+    crowded = total > PAINT_THREADS;
     __syncthreads();
+    return group;
+}
+
+// Appends the block's next shapes to `count` listed ones, and returns the new count.
+static __device__ __forceinline__ uint32_t list_more(const BinBitmaps &bitmaps, BinCursor &cursor,
+                                                     BinRoom &room, BinList &list, uint32_t count) {
+    uint32_t start = cursor.slot / GROUP, group = start + threadIdx.x;
+    uint32_t span = min(cursor.span, TS_CEIL_DIV(bitmaps.groups - start, PAINT_THREADS));
+    bool crowded = false;
+    if (span > 1)
+        group = skim_groups(bitmaps, start, span, room, crowded);
+    uint4 bits = bitmaps[group];
+    if (group == start) {
+        int done = cursor.slot % GROUP;
+        bits = {bits.x & bit_range(done, 32), bits.y & bit_range(done - 32, 32),
+                bits.z & bit_range(done - 64, 32), bits.w & bit_range(done - 96, 32)};
+    }
+    room.groups[threadIdx.x] = group;
+    uint32_t offered = room.ranks.offer(bits);
+    uint32_t total = __shfl_sync(WHOLE_WARP, offered, WARP - 1),
+             taken = min(total, LIST_SIZE - count);
+    for (uint32_t rank = threadIdx.x; rank / WARP * WARP < taken; rank += PAINT_THREADS) {
+        uint32_t found = room.ranks.find(offered, min(rank, taken - 1));
+        if (rank < taken)
+            list.slots[count + rank] = room.groups[found / GROUP] * GROUP + found % GROUP;
+    }
+    cursor.slot =
+        GROUP * (crowded ? room.groups[PAINT_THREADS - 1] + 1 : start + span * PAINT_THREADS);
+    __syncthreads();
+    if (taken < total)
+        cursor.slot = list.slots[LIST_SIZE - 1] + 1;
+    // The next span should hold a little under one shape a thread.
+    cursor.span = min(max(span * (PAINT_THREADS * 7 / 8) / max(total, 1u), 1u), WARP);
+    return count + taken;
+}
+
+// Lists the block's next shapes, in order. Where they lie thick it lists few, since the bin may
+// well be finished before it needs more.
+static __device__ __forceinline__ uint32_t list_shapes(const GpuPass &work, BinCursor &cursor,
+                                                       BinRoom &room, BinList &list) {
+    BinBitmaps bitmaps(work);
+    uint32_t count = 0;
+    do
+        count = list_more(bitmaps, cursor, room, list, count);
+    while (cursor.slot / GROUP < bitmaps.groups && cursor.span > 2 && count < PAINT_THREADS);
     return count;
 }
 

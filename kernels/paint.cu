@@ -34,11 +34,6 @@ template <class Rule> struct Records {
     }
 };
 
-template <class Rule> struct TileRoom {
-    Records<Rule> records;
-    uint16_t queue[2 * WARP]; // a ring of places in the block's list
-};
-
 template <class Rule> static __device__ __forceinline__ bool is_open(const Run &run) {
     float most = run[0].through;
 #pragma unroll
@@ -89,30 +84,21 @@ static __device__ __forceinline__ void paint_batch(const GpuPass &work, Records<
     __syncwarp();
 }
 
-// Paints the listed shapes that meet the warp's tile, from slot `slot` on. If that finishes the
-// tile, it returns false and leaves in `slot` one past which nothing shows.
+// Paints the listed shapes that meet the warp's tile. If that finishes the tile, it returns false
+// and sets `slot` to one past which nothing shows.
 template <class Rule>
 static __device__ __forceinline__ bool paint_list(const GpuPass &work, const BinList &list,
-                                                  uint32_t count, TileRoom<Rule> &room, Run &run,
+                                                  uint32_t count, Records<Rule> &records, Run &run,
                                                   Place place, uint32_t &slot) {
-    unsigned lane = threadIdx.x % WARP, tile = threadIdx.x / WARP;
-    for (uint32_t read = 0, head = 0, tail = 0; read < count || head < tail;) {
-        for (; read < count && tail - head < WARP; read += WARP) {
-            uint32_t entry = read + lane;
-            bool meets = entry < count && (list.tiles[entry] >> tile & 1) &&
-                         (Rule::KIND != TS_PASS_CIMG || list.slots[entry] >= slot);
-            uint32_t votes = __ballot_sync(WHOLE_WARP, meets);
-            if (meets)
-                room.queue[(tail + __popc(votes & ~(~0u << lane))) % (2 * WARP)] = entry;
-            tail += __popc(votes);
-        }
-        __syncwarp();
-        uint32_t batch = min(tail - head, WARP);
-        if (batch == 0)
-            break;
-        uint32_t mine = list.slots[room.queue[(head + min(lane, batch - 1)) % (2 * WARP)]];
-        head += batch;
-        paint_batch(work, room.records, run, place, lane < batch, mine);
+    unsigned lane = threadIdx.x % WARP;
+    const uint32_t *meets = list.meets[threadIdx.x / WARP];
+    uint32_t sum = warp_running_sum(lane * WARP < count ? __popc(meets[lane]) : 0);
+    for (uint32_t first = 0, total; first < (total = __shfl_sync(WHOLE_WARP, sum, WARP - 1));
+         first += WARP) {
+        uint32_t rank = min(first + lane, total - 1);
+        unsigned word = find_lane<WARP>(sum, rank);
+        uint32_t mine = list.slots[word * WARP + find_bit(meets[word], rank)];
+        paint_batch(work, records, run, place, first + lane < total, mine);
         if (!__any_sync(WHOLE_WARP, is_open<Rule>(run))) {
             if (Rule::KIND == TS_PASS_PROBE)
                 slot = __shfl_sync(WHOLE_WARP, mine, WARP - 1);
@@ -122,27 +108,36 @@ static __device__ __forceinline__ bool paint_list(const GpuPass &work, const Bin
     return true;
 }
 
-// Where a cimg pass starts to read: at the first slot that any of the bin's tiles needs.
-static __device__ uint32_t first_visible_slot(const GpuPass &work, size_t first_tile, int x,
-                                              int y) {
-    uint32_t first = work.pass.count;
-    for (unsigned tile = 0; tile < TILES; tile++)
-        if (x + tile % TILES_ACROSS * TILE_SIDE < work.pass.frame.width &&
-            y + tile / TILES_ACROSS * TILE_SIDE < work.pass.bottom)
-            first =
-                min(first, ts_first_visible_slot(&work.pass, work.finished_at[first_tile + tile]));
-    return first;
+// Fills in which tiles the listed shapes meet. A cimg pass leaves out those that a tile hides.
+template <class Rule>
+static __device__ __forceinline__ void mark_tiles(const GpuPass &work, BinList &list,
+                                                  uint32_t count,
+                                                  const uint32_t *first_visible /* [TILES] */) {
+    for (uint32_t entry = threadIdx.x; entry / WARP * WARP < count; entry += PAINT_THREADS) {
+        uint32_t tiles = 0;
+        if (entry < count) {
+            uint32_t slot = list.slots[entry];
+            tiles = tiles_met(load_shape(work, slot), Rule::CENTRES, blockIdx.x * BIN_SIDE,
+                              work.pass.top + blockIdx.y * BIN_SIDE);
+            for (unsigned tile = 0; Rule::KIND == TS_PASS_CIMG && tile < TILES; tile++)
+                tiles &= ~((slot < first_visible[tile]) << tile);
+        }
+        uint32_t entries = transpose_bits(tiles);
+        if (entry % WARP < TILES)
+            list.meets[entry % WARP][entry / WARP] = entries;
+    }
+    __syncthreads();
 }
 
-#ifndef PAINT_BLOCKS
-#define PAINT_BLOCKS 2
-#endif
-
 template <class Rule>
-static __global__ void __launch_bounds__(PAINT_THREADS, PAINT_BLOCKS)
+static __global__ void __launch_bounds__(PAINT_THREADS, 2)
     paint(const __grid_constant__ GpuPass work) {
     __shared__ BinList list;
-    __shared__ TileRoom<Rule> rooms[TILES];
+    __shared__ union {
+        BinRoom binning;
+        Records<Rule> records[TILES];
+    } room;
+    __shared__ uint32_t first_visible[TILES];
     const ts_pass &pass = work.pass;
     int lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
     int x = blockIdx.x * BIN_SIDE, y = pass.top + blockIdx.y * BIN_SIDE;
@@ -152,11 +147,17 @@ static __global__ void __launch_bounds__(PAINT_THREADS, PAINT_BLOCKS)
         (((size_t)blockIdx.z * work.rows + blockIdx.y) * work.columns + blockIdx.x) * TILES + warp;
 
     bool needed = place.x < (int)pass.frame.width && place.y < (int)pass.bottom;
-    BinCursor cursor = {0, 0};
-    uint32_t slot = 0;
-    if (pass.resumes && Rule::KIND == TS_PASS_CIMG) {
-        cursor.round_start = first_visible_slot(work, tile - warp, x, y) / 128;
-        slot = needed ? ts_first_visible_slot(&pass, work.finished_at[tile]) : 0;
+    BinCursor cursor = {0, 1};
+    if (Rule::KIND == TS_PASS_CIMG) {
+        if (lane == 0)
+            first_visible[warp] = !needed ? pass.count
+                                  : pass.resumes
+                                      ? ts_first_visible_slot(&pass, work.finished_at[tile])
+                                      : 0;
+        __syncthreads();
+        cursor.slot = pass.count;
+        for (uint32_t first : first_visible)
+            cursor.slot = min(cursor.slot, first);
     } else if (pass.resumes) {
         needed = needed && work.finished_at[tile] == TS_UNFINISHED;
     }
@@ -164,21 +165,20 @@ static __global__ void __launch_bounds__(PAINT_THREADS, PAINT_BLOCKS)
     start_run<Rule::KIND>(work, run, place, tile, needed);
 
     bool open = needed;
-    while (cursor.round_start < work.words / 4 && __syncthreads_or(open)) {
-        uint32_t count = list_shapes(work, cursor, list);
-        if (threadIdx.x < count)
-            list.tiles[threadIdx.x] =
-                tiles_met(load_shape(work, list.slots[threadIdx.x]), Rule::CENTRES, x, y);
-        __syncthreads();
+    uint32_t slot = 0;
+    while (cursor.slot < work.words * WARP && __syncthreads_or(open)) {
+        uint32_t count = list_shapes(work, cursor, room.binning, list);
+        mark_tiles<Rule>(work, list, count, first_visible);
         if (open)
-            open = paint_list(work, list, count, rooms[warp], run, place, slot);
+            open = paint_list(work, list, count, room.records[warp], run, place, slot);
     }
 
     if (!needed)
         return;
     __syncwarp();
     if (Rule::KIND != TS_PASS_CIMG && work.finished_at && lane == 0)
-        work.finished_at[tile] = open ? TS_UNFINISHED : ts_index_in_slot(&pass, slot);
+        work.finished_at[tile] =
+            open ? TS_UNFINISHED : pass.first + ts_triangle_in_slot(&pass, slot);
     if (open && !pass.last) {
         save_run(work, run, tile);
         if (lane == 0)

@@ -2,7 +2,9 @@
 #include "runtime.cuh"
 
 #include <cstdio>
+#include <cstring>
 #include <dlfcn.h>
+#include <link.h>
 
 #include "core/fault.h"
 
@@ -107,8 +109,15 @@ void ts_gpu_release(ts_space space, void *data) {
         (void)cudaGetLastError();
 }
 
+static int is_driver(dl_phdr_info *library, size_t, void *) {
+    return strstr(library->dlpi_name, "/libcuda.so") != nullptr;
+}
+
 // Asks the driver directly, and only if the process has loaded it: the runtime would start CUDA.
 static bool is_device_only(const void *pointer) {
+    // Where there is no such library, dlopen would search the disk for it at every call.
+    if (!dl_iterate_phdr(is_driver, nullptr))
+        return false;
     void *driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
     if (!driver)
         return false;

@@ -25,7 +25,8 @@ static __global__ void __launch_bounds__(SETUP_THREADS)
     if (slot < ts_slot_count(&work.pass)) {
         ts_shape shape;
         uint64_t fault = 0;
-        ts_box box = ts_fill_slot(&work.pass, picture, slot, &shape, &fault);
+        ts_box box = ts_fill_slot(&work.pass, picture, slot,
+                                  ts_slot_corners(&work.pass, picture, slot), &shape, &fault);
         if (fault)
             *work.fault = fault;
         if (!ts_box_is_empty(box)) {

@@ -18,7 +18,7 @@ trispawn_status ts_survey_job(const ts_draw_job *job, ts_survey *survey) {
     for (uint32_t slot = 0; slot < pass.count; slot++) {
         ts_shape shape;
         uint64_t fault;
-        ts_box box = ts_fill_slot(&pass, 0, slot, &shape, &fault);
+        ts_box box = ts_fill_slot(&pass, 0, slot, ts_slot_corners(&pass, 0, slot), &shape, &fault);
         if (ts_box_is_empty(box))
             continue;
         double area = (double)ts_twice_area(&shape) / (2 * TS_SUBPIXELS * TS_SUBPIXELS);

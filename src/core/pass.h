@@ -42,11 +42,6 @@ TS_INLINE uint32_t ts_slot_count(const ts_pass *pass) {
     return pass->count * ts_shapes_per_triangle(&pass->style);
 }
 
-/* For a probe: the index of the triangle in a slot. */
-TS_INLINE uint64_t ts_index_in_slot(const ts_pass *pass, uint32_t slot) {
-    return pass->first + (pass->count - 1 - slot);
-}
-
 /* For a cimg pass: the first slot that matters to a tile which was finished at `index`. */
 TS_INLINE uint32_t ts_first_visible_slot(const ts_pass *pass, uint64_t index) {
     if (index == TS_UNFINISHED || index < pass->first)
@@ -59,16 +54,25 @@ TS_INLINE ts_box ts_band_of(const ts_pass *pass) {
     return band;
 }
 
-/* Makes the shape for a slot, and returns its box in the band, which is empty if there is nothing
- * to paint. A bad triangle sets `fault`. */
-TS_INLINE ts_box ts_fill_slot(const ts_pass *pass, uint32_t picture, uint32_t slot, ts_shape *shape,
-                              uint64_t *fault) {
-    uint32_t parts = ts_shapes_per_triangle(&pass->style);
-    uint32_t place = parts == 1 ? slot : slot / parts, part = slot - place * parts;
-    uint32_t i = pass->kind == TS_PASS_CIMG ? place : pass->count - 1 - place;
+/* Which triangle of the chunk a slot belongs to. */
+TS_INLINE uint32_t ts_triangle_in_slot(const ts_pass *pass, uint32_t slot) {
+    uint32_t parts = ts_shapes_per_triangle(&pass->style), place = parts == 1 ? slot : slot / parts;
+    return pass->kind == TS_PASS_CIMG ? place : pass->count - 1 - place;
+}
+
+TS_INLINE ts_corners ts_slot_corners(const ts_pass *pass, uint32_t picture, uint32_t slot) {
+    return ts_corners_at(&pass->source,
+                         (size_t)picture * pass->count + ts_triangle_in_slot(pass, slot));
+}
+
+/* Makes the shape for a slot from its corners, and returns its box in the band, which is empty if
+ * there is nothing to paint. A bad triangle sets `fault`. */
+TS_INLINE ts_box ts_fill_slot(const ts_pass *pass, uint32_t picture, uint32_t slot,
+                              ts_corners corners, ts_shape *shape, uint64_t *fault) {
+    uint32_t parts = ts_shapes_per_triangle(&pass->style), i = ts_triangle_in_slot(pass, slot);
     ts_fault_kind kind = TS_FAULT_NONE;
-    if (ts_make_shape(&pass->source, &pass->style, (size_t)picture * pass->count + i,
-                      pass->first + i, part, shape, &kind))
+    if (ts_make_shape(&pass->source, &pass->style, &corners, (size_t)picture * pass->count + i,
+                      pass->first + i, parts == 1 ? 0 : slot % parts, shape, &kind))
         return ts_shape_box(shape, ts_samples_centres(pass->style.rule), ts_band_of(pass));
     if (kind != TS_FAULT_NONE)
         *fault = ts_fault(kind, pass->first + i);

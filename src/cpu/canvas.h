@@ -8,11 +8,14 @@
 #include "cpu/draw.h"
 #include "math/blend.h"
 
-enum { TS_STRIPS = TS_BIN_WIDTH / TS_LANES };
+enum { TS_STRIPS = TS_BIN_WIDTH / TS_LANES, TS_ALL_STRIPS = (1 << TS_STRIPS) - 1 };
 
 typedef struct ts_canvas {
-    ts_pixel pixels[TS_STRIPS][TS_BIN_HEIGHT];
+    /* The spare row keeps the strips out of each other's cache sets. */
+    ts_pixel pixels[TS_STRIPS][TS_BIN_HEIGHT + 1];
     ts_int_lanes top, bottom; /* for each strip, the rows outside which it is finished */
+    uint32_t blank;           /* a bit for each strip that holds nothing yet, not even zeros */
+    uint32_t written;         /* and for each that is in the frame already */
 } ts_canvas;
 
 /* `count` pixels from (x, y), packed. */
@@ -90,19 +93,23 @@ TS_INLINE int ts_lanes_in(const ts_bin *bin, int32_t x) {
 
 /* Opens the rows of the strips that lie in the frame. */
 TS_INLINE void ts_open_rows(ts_canvas *canvas, const ts_bin *bin) {
+    canvas->blank = canvas->written = 0;
     canvas->top = (ts_int_lanes){0};
     canvas->bottom =
         (TS_LANE_INDEX * TS_LANES < bin->box.x1 - bin->box.x0) & (bin->box.y1 - bin->box.y0);
 }
 
-/* Pixels past the frame start out finished. */
-TS_INLINE void ts_clear_canvas(ts_canvas *canvas, const ts_bin *bin) {
-    for (int strip = 0; strip < TS_STRIPS; strip++) {
+/* Clears those of the strips that are blank. Pixels past the frame start out finished. */
+TS_INLINE void ts_touch_strips(ts_canvas *canvas, const ts_bin *bin, uint32_t strips) {
+    for (uint32_t rest = strips & canvas->blank; rest; rest &= rest - 1) {
+        int strip = __builtin_ctz(rest);
         ts_int_lanes inside = TS_LANE_INDEX + strip * TS_LANES < bin->box.x1 - bin->box.x0;
         ts_pixel clear = {.through = ts_to_float(inside & 1)};
+        TS_UNROLL
         for (int row = 0; row < TS_BIN_HEIGHT; row++)
             canvas->pixels[strip][row] = clear;
     }
+    canvas->blank &= ~strips;
 }
 
 /* For the cimg rules, which paint over the background itself. */
@@ -117,38 +124,64 @@ TS_INLINE void ts_load_canvas(ts_canvas *canvas, const ts_pass *pass, const ts_b
                                        : color);
 }
 
-/* `plain` is a promise of the commonest case, in which the compiler then drops every branch. */
-TS_INLINE void ts_store_rows(const ts_canvas *canvas, const ts_pass *given, const ts_bin *given_bin,
-                             bool plain) {
-    /* Copies, which the stores of bytes cannot alias. */
-    ts_pass pass = *given;
-    const ts_bin bin = *given_bin;
-    if (plain) {
-        pass.frame.layout = TRISPAWN_LAYOUT_INTERLEAVED;
-        pass.frame.channels = 3;
+/* The commonest case: whole strips of interleaved RGB, over a colour. */
+TS_INLINE bool ts_is_plain(const ts_pass *pass, const ts_bin *bin) {
+    return pass->kind == TS_PASS_BLEND && !pass->under.pixels && pass->frame.channels == 3 &&
+           pass->frame.layout == TRISPAWN_LAYOUT_INTERLEAVED && bin->box.x1 % TS_LANES == 0;
+}
+
+/* A plain bin as a frame of its own, whose layout the compiler can see. */
+TS_INLINE trispawn_frame ts_plain_frame(const ts_pass *pass, const ts_bin *bin) {
+    return (trispawn_frame){
+        .pixels = ts_pixel_at(&pass->frame, bin->picture, (size_t)bin->box.x0, (size_t)bin->box.y0),
+        .width = (uint32_t)(bin->box.x1 - bin->box.x0),
+        .height = (uint32_t)(bin->box.y1 - bin->box.y0),
+        .channels = 3,
+        .row_pitch = pass->frame.row_pitch,
+        .plane_pitch = 1,
+    };
+}
+
+TS_INLINE void ts_store_plain(const ts_canvas *canvas, const ts_pass *pass, const ts_bin *bin) {
+    const trispawn_frame frame = ts_plain_frame(pass, bin);
+    ts_int_lanes color = (ts_int_lanes){0} + (int32_t)pass->under_color;
+    ts_pixel under = ts_unpack(color);
+    for (size_t strip = 0; strip < frame.width / TS_LANES; strip++) {
+        if (canvas->written >> strip & 1)
+            continue;
+        if (canvas->blank >> strip & 1)
+            for (size_t row = 0; row < frame.height; row++)
+                ts_write_lanes(&frame, 0, strip * TS_LANES, row, TS_LANES, color);
+        else
+            for (size_t row = 0; row < frame.height; row++)
+                ts_write_lanes(&frame, 0, strip * TS_LANES, row, TS_LANES,
+                               ts_over_solid(&canvas->pixels[strip][row], &under));
     }
+}
+
+TS_INLINE void ts_store_any(const ts_canvas *canvas, const ts_pass pass, const ts_bin bin) {
     ts_pixel under = ts_unpack((ts_int_lanes){0} + (int32_t)pass.under_color);
     for (int32_t y = bin.box.y0; y < bin.box.y1; y++)
         for (int32_t x = bin.box.x0, strip = 0; x < bin.box.x1; x += TS_LANES, strip++) {
             const ts_pixel *pixel = &canvas->pixels[strip][y - bin.box.y0];
-            int count = plain ? TS_LANES : ts_lanes_in(&bin, x);
-            bool blends = plain || pass.kind == TS_PASS_BLEND;
-            if (!plain && blends && pass.under.pixels)
+            int count = ts_lanes_in(&bin, x);
+            if (pass.kind == TS_PASS_BLEND && pass.under.pixels)
                 under =
                     ts_unpack(ts_read_lanes(&pass.under, bin.picture, (size_t)x, (size_t)y, count));
-            ts_int_lanes packed = !blends                      ? ts_pack_cimg(pixel)
-                                  : !plain && pass.translucent ? ts_over_translucent(pixel, &under)
-                                                               : ts_over_solid(pixel, &under);
+            ts_int_lanes packed = pass.kind == TS_PASS_CIMG ? ts_pack_cimg(pixel)
+                                  : pass.translucent        ? ts_over_translucent(pixel, &under)
+                                                            : ts_over_solid(pixel, &under);
             ts_write_lanes(&pass.frame, bin.picture, (size_t)x, (size_t)y, count, packed);
         }
 }
 
-TS_INLINE void ts_store_canvas(const ts_canvas *canvas, const ts_pass *pass, const ts_bin *bin) {
-    if (pass->kind == TS_PASS_BLEND && !pass->under.pixels && pass->frame.channels == 3 &&
-        pass->frame.layout == TRISPAWN_LAYOUT_INTERLEAVED && bin->box.x1 % TS_LANES == 0)
-        ts_store_rows(canvas, pass, bin, true);
-    else
-        ts_store_rows(canvas, pass, bin, false);
+TS_INLINE void ts_store_canvas(ts_canvas *canvas, const ts_pass *pass, const ts_bin *bin) {
+    if (ts_is_plain(pass, bin)) {
+        ts_store_plain(canvas, pass, bin);
+    } else {
+        ts_touch_strips(canvas, bin, TS_ALL_STRIPS);
+        ts_store_any(canvas, *pass, *bin);
+    }
 }
 
 #endif

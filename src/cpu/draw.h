@@ -18,7 +18,8 @@
 enum {
     TS_BIN_WIDTH = TS_CELL_WIDTH,
     TS_BIN_HEIGHT = TS_CELL_HEIGHT,
-    TS_BIN_BYTES = TS_BIN_WIDTH * TS_BIN_HEIGHT * TS_SAVED_PIXEL_BYTES,
+    TS_BIN_BYTES =
+        TS_BIN_WIDTH * (TS_BIN_HEIGHT + 1) * TS_SAVED_PIXEL_BYTES, /* as ts_canvas holds them */
     TS_MOST_LINES = TRISPAWN_MAX_SIDE / TS_BIN_HEIGHT,
     TS_SETUP_WORDS = 64 /* of 64 slots each, in one task */
 };

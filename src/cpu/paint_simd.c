@@ -1,5 +1,5 @@
 /* Painting: one bin, from its first shape until it is finished. */
-#include "cpu/rules.h"
+#include "cpu/sparse.h"
 
 /* Walks a bin's bitmap a few shapes ahead of painting, so that they arrive in the cache in time. */
 enum { QUEUE_AHEAD = 16 };
@@ -37,7 +37,8 @@ TS_INLINE bool next_slot(queue *q, uint32_t *slot) {
 }
 
 /* Moves each strip's bounds past its finished rows. Returns whether any row is open. */
-static bool trim_finished(ts_canvas *canvas) {
+static bool trim_finished(ts_canvas *canvas, const ts_bin *bin) {
+    ts_touch_strips(canvas, bin, TS_ALL_STRIPS);
     for (int strip = 0; strip < TS_STRIPS; strip++) {
         int32_t top = canvas->top[strip], bottom = canvas->bottom[strip];
         while (top < bottom && !ts_any_negative(~ts_closed(&canvas->pixels[strip][top])))
@@ -52,7 +53,7 @@ static bool trim_finished(ts_canvas *canvas) {
 
 /* Returns whether the canvas is finished. */
 TS_INLINE bool blend_shapes(ts_canvas *canvas, const ts_bin *bin, bool sharp) {
-    enum { TRIM_EVERY = 2 * TS_BIN_WIDTH * TS_BIN_HEIGHT }; /* pixels of boxes */
+    enum { TRIM_EVERY = 4 * TS_BIN_WIDTH * TS_BIN_HEIGHT }; /* pixels of boxes */
     queue q;
     start_queue(&q, bin);
     int32_t until_trim = TRIM_EVERY;
@@ -60,18 +61,26 @@ TS_INLINE bool blend_shapes(ts_canvas *canvas, const ts_bin *bin, bool sharp) {
         const ts_shape *shape = bin->shapes + slot;
         ts_box box = ts_shape_box(shape, sharp, bin->box);
         ts_footprint footprint = ts_footprint_of(canvas, bin, shape, box, sharp);
+        ts_touch_strips(canvas, bin, footprint.strips);
         if (sharp)
             ts_paint_sharp(canvas, bin, shape, &footprint);
         else
             ts_paint_smooth(canvas, bin, shape, &footprint);
         until_trim -= (box.x1 - box.x0) * (box.y1 - box.y0);
         if (until_trim <= 0) {
-            if (!trim_finished(canvas))
+            if (!trim_finished(canvas, bin))
                 return true;
             until_trim = TRIM_EVERY;
         }
     }
     return false;
+}
+
+static void paint_sparse(ts_canvas *canvas, const ts_pass *pass, const ts_bin *bin) {
+    queue q;
+    start_queue(&q, bin);
+    if (refill(&q) && q.word == bin->words && q.count <= TS_SPARSE_BIN)
+        ts_paint_sparse(canvas, pass, bin, q.slots, q.count);
 }
 
 static void keep_unfinished(ts_cpu_pass *work, ts_bin_state *state, const void *pixels,
@@ -87,17 +96,21 @@ static void keep_unfinished(ts_cpu_pass *work, ts_bin_state *state, const void *
 
 static void blend_bin(ts_cpu_pass *work, const ts_bin *bin) {
     const ts_pass *pass = &work->pass;
+
     ts_canvas canvas;
     ts_open_rows(&canvas, bin);
     if (pass->resumes) {
         memcpy(canvas.pixels, bin->state->saved, sizeof canvas.pixels);
-        trim_finished(&canvas);
+        trim_finished(&canvas, bin);
     } else {
-        ts_clear_canvas(&canvas, bin);
+        canvas.blank = TS_ALL_STRIPS;
     }
-    bool finished = ts_samples_centres(pass->style.rule) ? blend_shapes(&canvas, bin, true)
-                                                         : blend_shapes(&canvas, bin, false);
-    if (finished || pass->last || !trim_finished(&canvas)) {
+    bool sharp = ts_samples_centres(pass->style.rule);
+    if (sharp && pass->last && !pass->resumes && ts_is_plain(pass, bin))
+        paint_sparse(&canvas, pass, bin);
+    bool finished = canvas.written == TS_ALL_STRIPS ||
+                    (sharp ? blend_shapes(&canvas, bin, true) : blend_shapes(&canvas, bin, false));
+    if (finished || pass->last || !trim_finished(&canvas, bin)) {
         bin->state->finished_at = pass->first;
         ts_store_canvas(&canvas, pass, bin);
     } else {
@@ -119,7 +132,7 @@ static void probe_bin(ts_cpu_pass *work, const ts_bin *bin) {
         const ts_shape *shape = bin->shapes + slot;
         if (!ts_probe_cimg(open, bin, shape, ts_shape_box(shape, false, bin->box),
                            pass->style.rule)) {
-            bin->state->finished_at = ts_index_in_slot(pass, slot);
+            bin->state->finished_at = pass->first + ts_triangle_in_slot(pass, slot);
             return;
         }
     }

@@ -4,9 +4,9 @@
 
 #include "cpu/canvas.h"
 
-/* The part of a canvas that a shape may touch: strips first..end, and the rows of each. */
+/* The part of a canvas that a shape may touch. */
 typedef struct ts_footprint {
-    int first, end;
+    uint32_t strips; /* a bit for each one that has any rows */
     int32_t top[TS_STRIPS], bottom[TS_STRIPS];
 } ts_footprint;
 
@@ -34,9 +34,10 @@ TS_INLINE ts_footprint ts_footprint_of(const ts_canvas *canvas, const ts_bin *bi
         }
     }
     ts_footprint footprint;
-    footprint.first = (int)((uint32_t)(box.x0 - bin->box.x0) / TS_LANES);
-    footprint.end = (int)((uint32_t)(box.x1 - 1 - bin->box.x0) / TS_LANES + 1);
     ts_int_lanes rows[2] = {ts_to_int(top), ts_to_int(bottom)};
+    uint32_t first = (uint32_t)(box.x0 - bin->box.x0) / TS_LANES,
+             last = (uint32_t)(box.x1 - 1 - bin->box.x0) / TS_LANES;
+    footprint.strips = ts_negative_lanes(rows[0] - rows[1]) & ((2u << last) - (1u << first));
     memcpy(footprint.top, &rows[0], sizeof footprint.top);
     memcpy(footprint.bottom, &rows[1], sizeof footprint.bottom);
     return footprint;
@@ -64,7 +65,8 @@ __attribute__((noinline)) static void ts_paint_sharp_long(ts_canvas *canvas, con
                                                           const ts_shape *shape,
                                                           ts_footprint footprint) {
     ts_ink ink = ts_ink_of(shape);
-    for (int strip = footprint.first; strip < footprint.end; strip++) {
+    for (uint32_t rest = footprint.strips; rest; rest &= rest - 1) {
+        int strip = __builtin_ctz(rest);
         ts_int_lanes edges[3];
         int32_t steps[3];
         for (int k = 0; k < 3; k++) {
@@ -79,35 +81,51 @@ __attribute__((noinline)) static void ts_paint_sharp_long(ts_canvas *canvas, con
     }
 }
 
-TS_INLINE void ts_paint_sharp(ts_canvas *canvas, const ts_bin *bin, const ts_shape *shape,
-                              const ts_footprint *footprint) {
-    int32_t across[3], steps[3];
-    ts_int_lanes corner[3];
-    bool fits = true;
+/* A shape's edge functions over a bin, in 32 bits. */
+typedef struct ts_sharp_edges {
+    ts_int_lanes first[3]; /* on the first row of the first strip */
+    int32_t across[3], down[3];
+    bool fit;
+} ts_sharp_edges;
+
+TS_INLINE ts_sharp_edges ts_sharp_edges_of(const ts_bin *bin, const ts_shape *shape) {
+    ts_sharp_edges edges;
+    edges.fit = true;
     TS_UNROLL
     for (int k = 0; k < 3; k++) {
         ts_edge edge = ts_sharp_edge(ts_edge_of(shape, k, bin->box.x0, bin->box.y0));
         if (!ts_edge_is_short(edge)) {
-            fits &= ts_edge_is_far(edge);
+            edges.fit &= ts_edge_is_far(edge);
             edge.a = edge.b = 0;
         }
-        across[k] = (int32_t)edge.a * TS_LANES;
-        steps[k] = (int32_t)edge.b;
-        corner[k] = TS_LANE_INDEX * (int32_t)edge.a + ts_narrow(edge.c);
+        edges.across[k] = (int32_t)edge.a * TS_LANES;
+        edges.down[k] = (int32_t)edge.b;
+        edges.first[k] = TS_LANE_INDEX * (int32_t)edge.a + ts_narrow(edge.c);
     }
-    if (!fits) {
+    return edges;
+}
+
+TS_INLINE void ts_sharp_edges_at(const ts_sharp_edges *edges, int strip, int row,
+                                 ts_int_lanes *values /* [3] */) {
+    TS_UNROLL
+    for (int k = 0; k < 3; k++)
+        values[k] = edges->first[k] + (edges->across[k] * strip + edges->down[k] * row);
+}
+
+TS_INLINE void ts_paint_sharp(ts_canvas *canvas, const ts_bin *bin, const ts_shape *shape,
+                              const ts_footprint *footprint) {
+    ts_sharp_edges edges = ts_sharp_edges_of(bin, shape);
+    if (!edges.fit) {
         ts_paint_sharp_long(canvas, bin, shape, *footprint);
         return;
     }
     ts_ink ink = ts_ink_of(shape);
-    for (int strip = footprint->first; strip < footprint->end; strip++) {
-        int32_t top = footprint->top[strip];
-        ts_int_lanes edges[3];
-        TS_UNROLL
-        for (int k = 0; k < 3; k++)
-            edges[k] = corner[k] + (across[k] * strip + steps[k] * top);
+    for (uint32_t rest = footprint->strips; rest; rest &= rest - 1) {
+        int strip = __builtin_ctz(rest), top = footprint->top[strip];
+        ts_int_lanes values[3];
+        ts_sharp_edges_at(&edges, strip, top, values);
         ts_sharp_strip(canvas->pixels[strip] + top,
-                       canvas->pixels[strip] + footprint->bottom[strip], &ink, edges, steps);
+                       canvas->pixels[strip] + footprint->bottom[strip], &ink, values, edges.down);
     }
 }
 
@@ -138,10 +156,10 @@ TS_INLINE void ts_paint_smooth(ts_canvas *canvas, const ts_bin *bin, const ts_sh
     TS_UNROLL
     for (int k = 0; k < 3; k++)
         slopes[k] = ts_slope_of(shape, k, bin->box.x0, bin->box.y0);
-    for (int strip = footprint->first; strip < footprint->end; strip++) {
+    for (uint32_t rest = footprint->strips; rest; rest &= rest - 1) {
+        int strip = __builtin_ctz(rest);
         int top = footprint->top[strip], bottom = footprint->bottom[strip], count = 0;
-        if (top >= bottom)
-            continue;
+
         ts_lanes column = ts_to_float(TS_LANE_INDEX + (strip * TS_LANES - TS_CELL_WIDTH / 2));
         ts_lanes above = ts_splat(0);
         ts_piece pieces[3];
@@ -171,7 +189,8 @@ TS_INLINE void ts_paint_cimg(ts_canvas *canvas, const ts_bin *bin, const ts_shap
     for (int32_t y = box.y0; y < box.y1; y++)
         ts_cimg_span(&sorted, y, left + (y - bin->box.y0), right + (y - bin->box.y0));
     ts_ink ink = ts_ink_of(shape);
-    for (int strip = footprint->first; strip < footprint->end; strip++) {
+    for (uint32_t rest = footprint->strips; rest; rest &= rest - 1) {
+        int strip = __builtin_ctz(rest);
         ts_int_lanes x = TS_LANE_INDEX + (bin->box.x0 + strip * TS_LANES);
         for (int row = footprint->top[strip]; row < footprint->bottom[strip]; row++) {
             /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it is in the box

@@ -20,17 +20,22 @@ void TS_SIMD(ts_set_up)(ts_cpu_pass *work, uint32_t picture, uint32_t first_word
     memset(marks, 0, (work->stripes + 1) * sizeof marks[0]);
 
     for (uint32_t word = first_word; word < end; word++) {
-        for (uint32_t slot = word * 64; slot < TS_MIN(word * 64 + 64, slots); slot++) {
+        /* In two loops, each short enough for the processor to overlap several slots. */
+        ts_corners corners[64];
+        uint32_t count = TS_MIN(slots - word * 64, 64);
+        for (uint32_t bit = 0; bit < count; bit++)
+            corners[bit] = ts_slot_corners(&pass, picture, word * 64 + bit);
+        for (uint32_t bit = 0, slot = word * 64; bit < count; bit++, slot++) {
             ts_shape shape;
             uint64_t fault = 0;
-            ts_box box = ts_fill_slot(&pass, picture, slot, &shape, &fault);
+            ts_box box = ts_fill_slot(&pass, picture, slot, corners[bit], &shape, &fault);
             if (fault)
                 note_fault(work, fault);
             if (ts_box_is_empty(box))
                 continue;
             shapes[slot] = shape;
             ts_mark_lines(marks, ((uint32_t)box.y0 - pass.top) / TS_BIN_HEIGHT,
-                          ((uint32_t)box.y1 - 1 - pass.top) / TS_BIN_HEIGHT, slot % 64);
+                          ((uint32_t)box.y1 - 1 - pass.top) / TS_BIN_HEIGHT, bit);
         }
         ts_flush_marks(marks, work->stripes, bits + word, work->words);
     }

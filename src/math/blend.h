@@ -49,28 +49,15 @@ TS_LANES_INLINE ts_pixel ts_unpack(ts_int_lanes packed) {
     return pixel;
 }
 
-/* Levels lie within half a level of 0..255. */
-TS_LANES_INLINE ts_int_lanes ts_pack(ts_lanes red, ts_lanes green, ts_lanes blue,
-                                     ts_int_lanes alpha) {
-    ts_int_lanes signed_alpha = (alpha ^ 128) - 128;
-    return ts_round(red) | ts_round(green) << 8 | ts_round(blue) << 16 | signed_alpha * (1 << 24);
-}
-
 TS_LANES_INLINE ts_int_lanes ts_pack_cimg(const ts_pixel *pixel) {
     return ts_pack(pixel->red, pixel->green, pixel->blue, ts_round(pixel->through));
 }
 
-/* An outline's two shapes are rounded apart, so their sum can stray a little past a level's range.
- */
-TS_LANES_INLINE ts_lanes ts_level(ts_lanes level) {
-    return ts_lanes_min(ts_lanes_max(level, ts_splat(0)), ts_splat(255));
-}
-
 /* Lays the pixel over a background whose alpha does not matter, and keeps that alpha. */
 TS_LANES_INLINE ts_int_lanes ts_over_solid(const ts_pixel *pixel, const ts_pixel *under) {
-    return ts_pack(ts_level(ts_lanes_fma(pixel->through, under->red, pixel->red)),
-                   ts_level(ts_lanes_fma(pixel->through, under->green, pixel->green)),
-                   ts_level(ts_lanes_fma(pixel->through, under->blue, pixel->blue)),
+    return ts_pack(ts_lanes_fma(pixel->through, under->red, pixel->red),
+                   ts_lanes_fma(pixel->through, under->green, pixel->green),
+                   ts_lanes_fma(pixel->through, under->blue, pixel->blue),
                    ts_round(under->through));
 }
 
@@ -80,10 +67,10 @@ TS_LANES_INLINE ts_int_lanes ts_over_translucent(const ts_pixel *pixel, const ts
     ts_lanes alpha = 1 - (pixel->through - share);
     ts_lanes straighten = 1 / ts_lanes_max(alpha, ts_splat(TS_OPEN));
     ts_int_lanes level = ts_round(alpha * 255);
-    return ts_nonzero(level) &
-           ts_pack(ts_level(ts_lanes_fma(share, under->red, pixel->red) * straighten),
-                   ts_level(ts_lanes_fma(share, under->green, pixel->green) * straighten),
-                   ts_level(ts_lanes_fma(share, under->blue, pixel->blue) * straighten), level);
+    return ts_nonzero(level) & ts_pack(ts_lanes_fma(share, under->red, pixel->red) * straighten,
+                                       ts_lanes_fma(share, under->green, pixel->green) * straighten,
+                                       ts_lanes_fma(share, under->blue, pixel->blue) * straighten,
+                                       level);
 }
 
 #endif

@@ -50,6 +50,16 @@ TS_LANES_INLINE ts_lanes ts_saturate_to(ts_lanes a, ts_lanes top) {
     return fminf(__saturatef(a), top);
 }
 
+TS_LANES_INLINE ts_int_lanes ts_pack(ts_lanes red, ts_lanes green, ts_lanes blue,
+                                     ts_int_lanes alpha) {
+    int32_t high, packed;
+    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, 0;" : "=r"(high) : "r"(alpha), "r"(ts_round(blue)));
+    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %3;"
+        : "=r"(packed)
+        : "r"(ts_round(green)), "r"(ts_round(red)), "r"(high));
+    return packed;
+}
+
 #else
 
 #define TS_LANES_INLINE TS_INLINE
@@ -94,15 +104,34 @@ TS_INLINE ts_lanes ts_lanes_trunc(ts_lanes a) {
 TS_INLINE ts_int_lanes ts_round(ts_lanes a) {
     return (ts_int_lanes)_mm256_cvtps_epi32(a);
 }
-TS_INLINE bool ts_any_negative(ts_int_lanes a) {
-    return _mm256_movemask_ps((__m256)a) != 0;
+TS_INLINE uint32_t ts_negative_lanes(ts_int_lanes a) {
+    return (uint32_t)_mm256_movemask_ps((__m256)a);
+}
+
+TS_INLINE ts_int_lanes ts_look_up(ts_int_lanes table, ts_int_lanes index) {
+    return (ts_int_lanes)_mm256_permutevar8x32_epi32((__m256i)table, (__m256i)index);
 }
 
 TS_INLINE ts_lanes ts_pick(ts_int_lanes sign, ts_lanes negative, ts_lanes otherwise) {
     return _mm256_blendv_ps(otherwise, negative, (__m256)sign);
 }
 
+TS_INLINE ts_int_lanes ts_pack(ts_lanes red, ts_lanes green, ts_lanes blue, ts_int_lanes alpha) {
+    const __m128i by_pixel = _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+    __m256i low = _mm256_packs_epi32((__m256i)ts_round(red), (__m256i)ts_round(green));
+    __m256i high = _mm256_packs_epi32((__m256i)ts_round(blue), (__m256i)alpha);
+    return (ts_int_lanes)_mm256_shuffle_epi8(_mm256_packus_epi16(low, high),
+                                             _mm256_broadcastsi128_si256(by_pixel));
+}
+
 #else
+
+TS_INLINE ts_int_lanes ts_look_up(ts_int_lanes table, ts_int_lanes index) {
+    TS_UNROLL
+    for (int lane = 0; lane < TS_LANES; lane++)
+        index[lane] = table[index[lane]];
+    return index;
+}
 
 /* Each lane of `negative` where `sign` is below zero, and of `otherwise` elsewhere. */
 TS_INLINE ts_lanes ts_pick(ts_int_lanes sign, ts_lanes negative, ts_lanes otherwise) {
@@ -134,11 +163,27 @@ TS_INLINE ts_int_lanes ts_round(ts_lanes a) {
     return ts_to_int(a + 0x1p23f - 0x1p23f);
 }
 
-TS_INLINE bool ts_any_negative(ts_int_lanes a) {
-    return (a[0] | a[1] | a[2] | a[3] | a[4] | a[5] | a[6] | a[7]) < 0;
+/* A bit for each lane that is below zero. */
+TS_INLINE uint32_t ts_negative_lanes(ts_int_lanes a) {
+    a = a >> 31 & (ts_int_lanes){1, 2, 4, 8, 16, 32, 64, 128};
+    return (uint32_t)(a[0] | a[1] | a[2] | a[3] | a[4] | a[5] | a[6] | a[7]);
+}
+
+TS_INLINE ts_int_lanes ts_level(ts_lanes a) {
+    return ts_round(ts_lanes_min(ts_lanes_max(a, ts_splat(0)), ts_splat(255)));
+}
+
+/* Rounds and clamps each colour to a byte, and packs the four with red lowest. */
+TS_INLINE ts_int_lanes ts_pack(ts_lanes red, ts_lanes green, ts_lanes blue, ts_int_lanes alpha) {
+    ts_int_lanes signed_alpha = (alpha ^ 128) - 128;
+    return ts_level(red) | ts_level(green) << 8 | ts_level(blue) << 16 | signed_alpha * (1 << 24);
 }
 
 #endif
+
+TS_INLINE bool ts_any_negative(ts_int_lanes a) {
+    return ts_negative_lanes(a) != 0;
+}
 
 /* Clamps to 0..top, where top is at most 1. */
 TS_INLINE ts_lanes ts_saturate_to(ts_lanes a, ts_lanes top) {

@@ -170,18 +170,18 @@ TS_INLINE bool ts_admit(const ts_corners *corners, float opacity, const ts_style
 
 /* Makes shape `part` of the triangle at element i, whose place in the whole call is `index`.
  * Returns false if there is none. */
-TS_INLINE bool ts_make_shape(const ts_source *source, const ts_style *style, size_t i,
-                             uint64_t index, uint32_t part, ts_shape *shape, ts_fault_kind *fault) {
-    ts_corners corners = ts_corners_at(source, i);
+TS_INLINE bool ts_make_shape(const ts_source *source, const ts_style *style,
+                             const ts_corners *corners, size_t i, uint64_t index, uint32_t part,
+                             ts_shape *shape, ts_fault_kind *fault) {
     float opacity = source->opacity ? source->opacity[i] : 1;
-    if (!ts_admit(&corners, opacity, style, fault))
+    if (!ts_admit(corners, opacity, style, fault))
         return false;
     bool cimg = ts_is_cimg(style->rule), outlined = style->outline_width > 0;
     bool inside = outlined && part % 2 == 0;
     TS_UNROLL
     for (int k = 0; k < 3; k++) {
-        shape->x[k] = ts_snap(corners.x[k], cimg);
-        shape->y[k] = ts_snap(corners.y[k], cimg);
+        shape->x[k] = ts_snap(corners->x[k], cimg);
+        shape->y[k] = ts_snap(corners->y[k], cimg);
     }
     shape->opacity = style->rule == TRISPAWN_RULE_IDS ? 1 : TS_MIN(opacity, 1);
     shape->paint = ts_paint_of(source, style, i, index, inside);
