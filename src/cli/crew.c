@@ -13,10 +13,10 @@
 #include <time.h>
 
 enum {
-    MAX_LANES = 32, /* each may hold two files open */
-    GPU_WORKERS = 8,
+    MAX_LANES = 32,   /* each may hold two files open */
+    GPU_WORKERS = 16, /* writing, not the GPU, is what they share out */
     GPU_RAW_WORKERS = 3,
-    GPU_CHUNK_BYTES = 64 << 20, /* of pixels: enough to fill a large GPU */
+    GPU_CHUNK_BYTES = 32 << 20, /* of pixels: enough to fill a large GPU */
     CPU_CHUNK_BYTES = 1 << 20,  /* and few enough to stay in a core's cache */
     MAX_CHUNK_PICTURES = 500,
     MAX_CREW_BYTES = 1 << 30 /* of pixels; larger pictures get fewer workers, of more threads */
@@ -163,7 +163,7 @@ static uint32_t plan(cli_crew *crew) {
     if (on_gpu && (raw || !host_bound))
         workers = CLI_MIN(workers, raw ? GPU_RAW_WORKERS : GPU_WORKERS);
     workers = CLI_MAX(workers, 1);
-    uint64_t budget = !on_gpu ? CPU_CHUNK_BYTES : GPU_CHUNK_BYTES / (raw || host_bound ? 8 : 1);
+    uint64_t budget = !on_gpu ? CPU_CHUNK_BYTES : GPU_CHUNK_BYTES / (raw || host_bound ? 4 : 1);
     uint64_t share = (crew->pictures + workers - 1) / workers;
     uint64_t most = CLI_MIN(CLI_MIN(share, series->part_size), MAX_CHUNK_PICTURES);
     most = CLI_MAX(CLI_MIN(most, budget / bytes), 1);
