@@ -17,11 +17,11 @@ for file in "$build/$soname" "$build/trispawn" "$@"; do
     fi
 done
 ldd "${programs[@]}" | awk '$2 == "=>" {print $3}' | sort -u |
-    grep -vE '/lib(c|m|dl|rt|pthread|stdc\+\+|gcc_s|trispawn|cuda|curand)\.so' |
+    grep -vE '/lib(c|m|dl|rt|pthread|stdc\+\+|gcc_s|trispawn|cuda|curand|nvrtc)\.so' |
     xargs cp -L -t "$bundle/lib"
 
 cp tests/run.sh "$bundle/tests/"
 cp bench/run.sh "$bundle/bench/"
 cp mk/bundle-run.sh "$bundle/run.sh"
-cp -r assets python "$bundle/"
+cp -r assets include python "$bundle/"
 echo "Copy $bundle to the other machine, and start its run.sh there."

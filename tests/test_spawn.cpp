@@ -163,6 +163,37 @@ static void a_scene_is_a_mixed_seed(void **state) {
     assert_true(rig.spawn(scene) == rig.spawn(seeded));
 }
 
+static std::vector<uint8_t> render(Rig &rig, const trispawn_spawn_desc &desc, uint32_t scenes) {
+    std::vector<uint8_t> pixels(size_t{scenes} * 32 * 32 * 3);
+    trispawn_draw_desc draw = TRISPAWN_DRAW_DESC_INIT;
+    trispawn_frame frame = TRISPAWN_FRAME_INIT;
+    frame.width = frame.height = 32;
+    frame.channels = 3;
+    frame.count = scenes;
+    frame.memory = rig.memory;
+    frame.pixels = rig.upload(pixels);
+    assert_ok(rig.context, trispawn_render(rig.context, &desc, &draw, &frame));
+    return rig.download<uint8_t>(frame.pixels, pixels.size());
+}
+
+// A batch of frames spawns all of its scenes at once, which only their pictures can show.
+static void batches_spawn_each_scene(void **state) {
+    Rig rig(state);
+    for (trispawn_generator generator : SCENE_GENERATORS)
+        for (auto [count, scenes] : {std::pair{5u, 70u}, {301u, 600u}}) {
+            trispawn_spawn_desc desc = scene_of(count, generator);
+            desc.width = desc.height = 32;
+            desc.first = 11;
+            desc.radius = {TRISPAWN_DISTRIBUTION_POWER, {1, 9, 2}};
+            std::vector<uint8_t> batch = render(rig, desc, scenes);
+            for (uint32_t scene : {0u, 1u, scenes / 2, scenes - 1}) {
+                desc.scene = scene;
+                std::vector<uint8_t> alone = render(rig, desc, 1);
+                assert_memory_equal(&batch[scene * alone.size()], alone.data(), alone.size());
+            }
+        }
+}
+
 static void attributes_are_independent(void **state) {
     Rig rig(state);
     trispawn_spawn_desc desc = scene_of(999);
@@ -350,6 +381,7 @@ int main(int argc, char **argv) {
         test_on_both(reaches_rows_past_2_gigabytes),
         cmocka_unit_test(streams_do_not_overlap),
         test_on_both(a_scene_is_a_mixed_seed),
+        test_on_both(batches_spawn_each_scene),
         test_on_both(attributes_are_independent),
         test_on_both(ranges_are_half_open),
         test_on_both(states_carry_on),
