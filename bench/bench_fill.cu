@@ -69,7 +69,7 @@ struct ThrustUniform {
     }
 };
 
-int main() {
+int main() try {
     Bench bench{open_context(TRISPAWN_DEVICE_CUDA), nullptr, nullptr};
     if (!bench.gpu)
         return 0;
@@ -93,4 +93,7 @@ int main() {
     check(cudaFree(bench.data));
     trispawn_context_destroy(bench.cpu);
     trispawn_context_destroy(bench.gpu);
+} catch (const std::exception &error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
 }

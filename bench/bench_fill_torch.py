@@ -7,7 +7,7 @@ from importlib.util import find_spec
 
 import trispawn
 
-COUNT, PROVEN, CALLS = 1 << 29, 1 << 20, 5
+COUNT, PROVEN, CALLS = 1 << 29, 1 << 20, 10
 
 
 def gpu_ms(work: Callable[[], object]) -> float:
@@ -32,7 +32,7 @@ def measure(kind: str, distribution: str, type_name: str, target: float) -> None
 
     values = torch.empty(COUNT, dtype=getattr(torch, type_name), device="cuda")
     expected = torch.empty(PROVEN, dtype=values.dtype)
-    fill = partial(trispawn.fill, values, distribution)
+    fill = partial(trispawn.fill, values, distribution, stream=torch.cuda.current_stream())
     fill()
     trispawn.fill(expected, distribution, offset=COUNT - PROVEN, device="cpu")
     if not torch.equal(values[-PROVEN:].cpu(), expected):

@@ -17,7 +17,10 @@ template <trispawn_element ELEMENT, int KIND = ANY_KIND> struct Maker {
 
     static __device__ __forceinline__ float sample(const ts_fill_job &job, uint32_t word) {
         auto kind = KIND == ANY_KIND ? job.sampler.kind : trispawn_distribution_kind(KIND);
-        return trispawn_sample_as(kind, &job.sampler, word);
+        const trispawn_sampler &sampler = job.sampler;
+        if constexpr (NARROW && KIND == TRISPAWN_DISTRIBUTION_UNIFORM) // round() clamps tighter
+            return sampler.base + trispawn_unit(word) * sampler.scale;
+        return trispawn_sample_as(kind, &sampler, word);
     }
 
     // The same for four words. Normal values share one rare branch to the tail.
@@ -47,16 +50,16 @@ template <trispawn_element ELEMENT, int KIND = ANY_KIND> struct Maker {
     // Two 16-bit elements, the first in the low half.
     static __device__ __forceinline__ uint32_t round(const ts_fill_job &job, float first,
                                                      float second) {
-        first = trispawn_clamp(first, job.least, job.most);
-        second = trispawn_clamp(second, job.least, job.most);
+        auto pair = [](float low, float high) {
+            if constexpr (ELEMENT == TRISPAWN_ELEMENT_FLOAT16)
+                return __floats2half2_rn(low, high);
+            else
+                return __floats2bfloat162_rn(low, high);
+        };
+        auto both = __hmin2(__hmax2(pair(first, second), pair(job.least, job.least)),
+                            pair(job.most, job.most));
         uint32_t bits;
-        if constexpr (ELEMENT == TRISPAWN_ELEMENT_FLOAT16) {
-            __half2_raw both = __floats2half2_rn(first, second);
-            memcpy(&bits, &both, sizeof bits);
-        } else {
-            __nv_bfloat162_raw both = __floats2bfloat162_rn(first, second);
-            memcpy(&bits, &both, sizeof bits);
-        }
+        memcpy(&bits, &both, sizeof bits);
         return bits;
     }
 

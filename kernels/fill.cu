@@ -10,14 +10,14 @@ namespace {
 
 constexpr unsigned BLOCK = 256;
 
-__device__ uint4 philox_block(uint64_t seed, uint64_t block) {
+__device__ uint4 philox_block(uint64_t seed, uint32_t low, uint32_t high) {
     constexpr uint32_t ALL = uint32_t(TRISPAWN_FILL_SUBSEQUENCE);
-    return curand_Philox4x32_10({uint32_t(block), uint32_t(block >> 32), ALL, ALL},
-                                {uint32_t(seed), uint32_t(seed >> 32)});
+    return curand_Philox4x32_10({low, high, ALL, ALL}, {uint32_t(seed), uint32_t(seed >> 32)});
 }
 
 // A thread owns TILE_WORDS elements of its block's tile, in runs of 16 bytes. The array is flat and
-// aligned, and starts at a Philox block.
+// aligned, and starts at a Philox block. All blocks share the counter's high word, which saves each
+// thread a multiplication.
 constexpr unsigned TILE_WORDS = 16, TILE = BLOCK * TILE_WORDS;
 
 template <class Make>
@@ -26,13 +26,13 @@ __global__ void __launch_bounds__(BLOCK)
     constexpr unsigned RUN = sizeof(uint4) / sizeof(typename Make::Element);
     uint64_t run = uint64_t{blockIdx.x} * (TILE / RUN) + threadIdx.x;
     uint4 *to = reinterpret_cast<uint4 *>(job.data) + run;
-    uint64_t block = job.offset / 4 + run * (RUN / 4);
+    uint32_t low = job.offset / 4 + run * (RUN / 4), high = job.offset >> 34;
     uint4 words[TILE_WORDS / RUN][RUN / 4]; // all at once, so that they share the round keys
 #pragma unroll
     for (unsigned i = 0; i < TILE_WORDS / RUN; i++)
 #pragma unroll
         for (unsigned j = 0; j < RUN / 4; j++)
-            words[i][j] = philox_block(job.seed, block + i * BLOCK * RUN / 4 + j);
+            words[i][j] = philox_block(job.seed, low + i * BLOCK * RUN / 4 + j, high);
 #pragma unroll
     for (unsigned i = 0; i < TILE_WORDS / RUN; i++) {
         auto first = Make::four(job, words[i][0]);
@@ -53,9 +53,9 @@ __global__ void __launch_bounds__(BLOCK) fill_philox(const __grid_constant__ ts_
     unsigned skip = job.offset % 4;
     for (Cursor<Element> cursor(job, at, stride); at < job.count; at += stride, cursor.advance()) {
         uint64_t block = job.offset / 4 + at / 4;
-        uint4 a = philox_block(job.seed, block);
+        uint4 a = philox_block(job.seed, block, block >> 32);
         if (skip) {
-            uint4 b = philox_block(job.seed, block + 1);
+            uint4 b = philox_block(job.seed, block + 1, (block + 1) >> 32);
             a = skip == 1   ? uint4{a.y, a.z, a.w, b.x}
                 : skip == 2 ? uint4{a.z, a.w, b.x, b.y}
                             : uint4{a.w, b.x, b.y, b.z};
@@ -88,7 +88,7 @@ __global__ void __launch_bounds__(BLOCK, 4)
         ts_xorwow_at(job.jumps, job.seed, position % TS_XORWOW_LANES, position / TS_XORWOW_LANES));
     Cursor<typename Make::Element> cursor(job, at, TS_XORWOW_LANES);
     unsigned steps = TS_MIN(TS_CEIL_DIV(job.count - at, TS_XORWOW_LANES), 1ull << run_bits);
-#pragma unroll 5 // the state's five words then stay in their registers
+#pragma unroll 4 // not 5, for which nvcc 13.0 leaves out the remainder
     for (unsigned step = 0; step < steps; step++)
         cursor.put(Make::one(job, curand(&state)));
 }
@@ -104,9 +104,11 @@ __global__ void __launch_bounds__(BLOCK)
         cursor.put(Make::one(job, ts_minstd_word(value, job.element == TRISPAWN_ELEMENT_WORD)));
 }
 
-// A block owns one stream, whose speed is the latency of one step of the recursion. So the first
-// half of the threads does nothing else: it fills one page of words while the second half tempers
-// and stores the other. A page starts with the end of the one before, so no index wraps.
+// A stream's speed is the latency of one step of its recursion. So the first half of a block does
+// nothing else: it fills one page of words while the second half tempers and stores from the other.
+// There are too few streams to occupy a GPU, so two blocks run each, and store every other batch.
+// A page starts with the end of the one before, so no index wraps.
+constexpr unsigned TWINS = 2;
 constexpr unsigned BATCH = TS_MTGP32_BATCH, PAGE_BATCHES = 16, PAGE = PAGE_BATCHES * BATCH;
 constexpr uint64_t ROUND = BATCH * TS_MTGP32_STREAMS;
 
@@ -145,26 +147,22 @@ __global__ void __launch_bounds__(2 * BATCH) fill_mtgp32(const __grid_constant__
     }
     if (threadIdx.x == 0)
         ts_mtgp32_seed(p.recursion[set], job.seed, set, stream.pages[1] + PAGE);
-    uint64_t at = set * BATCH + lane, pages = TS_CEIL_DIV(job.count, ROUND * PAGE_BATCHES);
-    uint64_t left = at < job.count ? TS_CEIL_DIV(job.count - at, ROUND) : 0;
-    Cursor<typename Make::Element> cursor(job, at, ROUND);
+    constexpr unsigned OWN_BATCHES = PAGE_BATCHES / TWINS;
+    uint64_t at = blockIdx.y * ROUND + set * BATCH + lane;
+    uint64_t pages = TS_CEIL_DIV(job.count, ROUND * PAGE_BATCHES);
+    uint64_t left = at < job.count ? TS_CEIL_DIV(job.count - at, TWINS * ROUND) : 0;
+    Cursor<typename Make::Element> cursor(job, at, TWINS * ROUND);
     for (uint64_t page = 0; page <= pages; page++) {
         __syncthreads();
         if (threadIdx.x < BATCH) {
             extend_page(p, stream, page % 2);
         } else if (page > 0) {
-            const uint32_t *words = stream.pages[(page - 1) % 2] + lane;
-            unsigned batches = TS_MIN(left, PAGE_BATCHES);
-            uint32_t tempered[PAGE_BATCHES];
-#pragma unroll
-            for (unsigned i = 0; i < PAGE_BATCHES; i++)
-                tempered[i] =
-                    words[i * BATCH + TS_MTGP32_LAG] ^
-                    stream.tempering[ts_mtgp32_temper_index((words + pick - 1)[i * BATCH])];
-#pragma unroll
-            for (unsigned i = 0; i < PAGE_BATCHES; i++)
-                if (i < batches)
-                    cursor.put(Make::one(job, tempered[i]));
+            const uint32_t *words = stream.pages[(page - 1) % 2] + blockIdx.y * BATCH + lane;
+            unsigned batches = TS_MIN(left, OWN_BATCHES);
+            for (unsigned i = 0; i < batches; i++, words += TWINS * BATCH) {
+                uint32_t tempering = stream.tempering[ts_mtgp32_temper_index(words[pick - 1])];
+                cursor.put(Make::one(job, words[TS_MTGP32_LAG] ^ tempering));
+            }
             left -= batches;
         }
     }
@@ -177,7 +175,8 @@ unsigned looping_grid(const trispawn_context *context, uint64_t items) {
 
 // Fills as many whole tiles as the array allows, and leaves the rest in `job`.
 void launch_philox_tiles(cudaStream_t stream, ts_fill_job &job) {
-    uint64_t tiles = job.count / TILE, done = tiles * TILE;
+    constexpr uint64_t SPAN = 1ull << 34; // of one value of the counter's high word
+    uint64_t tiles = TS_MIN(job.count, SPAN - job.offset % SPAN) / TILE, done = tiles * TILE;
     if (tiles == 0 || job.columns != job.count || job.offset % 4 ||
         uintptr_t(job.data) % sizeof(uint4))
         return;
@@ -210,7 +209,7 @@ template <class Make> void launch_fill(const trispawn_context *context, const ts
         dim3 grid(TS_XORWOW_LANES / BLOCK, TS_CEIL_DIV(steps, 1ull << run_bits));
         fill_xorwow<Make><<<grid, BLOCK, 0, stream>>>(job, run_bits);
     } else if (job.generator == TRISPAWN_GENERATOR_MTGP32) {
-        fill_mtgp32<Make><<<TS_MTGP32_STREAMS, 2 * BATCH, 0, stream>>>(job);
+        fill_mtgp32<Make><<<dim3(TS_MTGP32_STREAMS, TWINS), 2 * BATCH, 0, stream>>>(job);
     } else {
         unsigned blocks = looping_grid(context, job.count);
         fill_minstd<Make><<<blocks, BLOCK, 0, stream>>>(job, ts_minstd_skip(1, blocks * BLOCK));
@@ -223,7 +222,10 @@ trispawn_status ts_cuda_fill(trispawn_context *context, const ts_fill_job *job) 
     ts_fill_job rest = *job;
     if (job->generator == TRISPAWN_GENERATOR_PHILOX)
         launch_philox_tiles(ts_stream(context), rest);
-    if (rest.count > 0)
-        with_maker<ANY_KIND>(rest, [&](auto make) { launch_fill<decltype(make)>(context, rest); });
+    auto launch = [&](auto make) { launch_fill<decltype(make)>(context, rest); };
+    if (rest.count > 0 && rest.sampler.kind == TRISPAWN_DISTRIBUTION_UNIFORM)
+        with_maker<TRISPAWN_DISTRIBUTION_UNIFORM>(rest, launch);
+    else if (rest.count > 0)
+        with_maker<ANY_KIND>(rest, launch);
     return ts_check_launch(context, "filling an array");
 }

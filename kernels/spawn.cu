@@ -1,6 +1,7 @@
 // Spawning, in one launch. A thread owns four neighbouring particles where the arrays allow 16-byte
 // stores, and otherwise one; with XORWOW it owns every 2^n-th particle of a scene.
 #include <trispawn/device.h>
+#include <type_traits>
 
 #include "xorwow.cuh"
 
@@ -12,10 +13,9 @@ struct Words {
     unsigned at[TRISPAWN_PARTICLE_WORDS];
 };
 
-// What curand() gives after curand_init(seed, index, 0), without the cost of a state.
-__device__ Words philox_words(uint64_t seed, uint64_t index) {
+// What curand() gives after curand_init(seed, high << 32 | low, 0), without the cost of a state.
+__device__ Words philox_words(uint64_t seed, uint32_t low, uint32_t high) {
     uint2 key = {uint32_t(seed), uint32_t(seed >> 32)};
-    uint32_t low = index, high = index >> 32;
     uint4 a = curand_Philox4x32_10({0, 0, low, high}, key);
     uint4 b = curand_Philox4x32_10({1, 0, low, high}, key);
     uint4 c = curand_Philox4x32_10({2, 0, low, high}, key);
@@ -74,40 +74,130 @@ __device__ void store_one(const trispawn_particles &out, uint64_t at, const tris
     store_color(out, at, p);
 }
 
-__device__ uint32_t pack(uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
-    return a | b << 8 | c << 16 | d << 24;
+// Four particles are made an attribute at a time, so that they share each choice of a kind.
+struct Quad {
+    Words of[QUAD];
+
+    __device__ uint4 operator[](int word) const {
+        return {of[0].at[word], of[1].at[word], of[2].at[word], of[3].at[word]};
+    }
+};
+
+template <class Make> __device__ __forceinline__ auto each_of(uint4 words, Make make) {
+    using Four = std::conditional_t<std::is_same_v<decltype(make(0u)), float>, float4, uint4>;
+    return Four{make(words.x), make(words.y), make(words.z), make(words.w)};
 }
 
-__device__ void store_quad(const trispawn_particles &out, uint64_t quad,
-                           const trispawn_particle (&p)[QUAD]) {
-    store(out.x, quad, float4{p[0].x, p[1].x, p[2].x, p[3].x});
-    store(out.y, quad, float4{p[0].y, p[1].y, p[2].y, p[3].y});
-    store(out.radius, quad, float4{p[0].radius, p[1].radius, p[2].radius, p[3].radius});
-    store(out.angle, quad, float4{p[0].angle, p[1].angle, p[2].angle, p[3].angle});
-    store(out.velocity, quad, float4{p[0].velocity, p[1].velocity, p[2].velocity, p[3].velocity});
-    store(out.opacity, quad, float4{p[0].opacity, p[1].opacity, p[2].opacity, p[3].opacity});
-    store(out.color, quad,
-          uint3{pack(p[0].red, p[0].green, p[0].blue, p[1].red),
-                pack(p[1].green, p[1].blue, p[2].red, p[2].green),
-                pack(p[2].blue, p[3].red, p[3].green, p[3].blue)});
+template <trispawn_distribution_kind KIND>
+__device__ __forceinline__ float4 sample_as(const trispawn_sampler &sampler, uint4 words) {
+    return each_of(words, [&](uint32_t word) { return trispawn_sample_as(KIND, &sampler, word); });
+}
+
+// One copy serves all attributes, which keeps the kernel within the instruction cache.
+__device__ __noinline__ float4 sample_curved(trispawn_sampler sampler, uint4 words) {
+    if (sampler.kind == TRISPAWN_DISTRIBUTION_POWER)
+        return sample_as<TRISPAWN_DISTRIBUTION_POWER>(sampler, words);
+    return each_of(words, [&](uint32_t word) { return trispawn_sample(&sampler, word); });
 }
 
 template <Scope SCOPE>
-__global__ void __launch_bounds__(BLOCK) spawn_quads(const __grid_constant__ ts_spawn_job job) {
-    uint64_t quad = uint64_t{blockIdx.x} * BLOCK + threadIdx.x, at = quad * QUAD;
-    if (at >= job.count)
+__device__ __forceinline__ float4 sample(const trispawn_sampler &sampler, uint4 words) {
+    if (SCOPE == Scope::RANGES || sampler.kind == TRISPAWN_DISTRIBUTION_UNIFORM)
+        return sample_as<TRISPAWN_DISTRIBUTION_UNIFORM>(sampler, words);
+    return sample_curved(sampler, words);
+}
+
+template <Scope SCOPE>
+__device__ __forceinline__ void place(const trispawn_spawner &spawner, uint64_t index,
+                                      const Quad &quad, trispawn_point (&points)[QUAD]) {
+    auto emit = [&](trispawn_emitter_kind kind) {
+#pragma unroll
+        for (unsigned i = 0; i < QUAD; i++)
+            points[i] = trispawn_emit(kind, &spawner, index + i, quad.of[i].at[TRISPAWN_WORD_X],
+                                      quad.of[i].at[TRISPAWN_WORD_Y]);
+    };
+    if (SCOPE == Scope::RANGES || spawner.emitter == TRISPAWN_EMITTER_NONE) {
+        float4 x = sample<SCOPE>(spawner.x, quad[TRISPAWN_WORD_X]),
+               y = sample<SCOPE>(spawner.y, quad[TRISPAWN_WORD_Y]);
+        points[0] = {x.x, y.x}, points[1] = {x.y, y.y}, points[2] = {x.z, y.z},
+        points[3] = {x.w, y.w};
+    } else if (spawner.emitter == TRISPAWN_EMITTER_RING) {
+        emit(TRISPAWN_EMITTER_RING);
+    } else {
+        emit(spawner.emitter);
+    }
+}
+
+// trispawn_channel in the low byte, in fewer instructions: from 2^23 up, floats are whole numbers.
+__device__ __forceinline__ uint4 channels(const trispawn_spawner &spawner, int channel,
+                                          uint4 words) {
+    float count = spawner.channel_count[channel],
+          lo = __uint_as_float(0x4B000000 | spawner.channel_lo[channel]);
+    return each_of(words, [&](uint32_t word) {
+        return __float_as_uint(__fadd_rz(fminf(trispawn_unit(word) * count, count - 1), lo));
+    });
+}
+
+// The twelve bytes of four colours.
+template <Scope SCOPE>
+__device__ __forceinline__ uint3 paint(const trispawn_spawner &spawner, const Quad &quad,
+                                       const trispawn_point (&points)[QUAD], float4 radii) {
+    if (SCOPE == Scope::RANGES || spawner.coloring == TRISPAWN_COLORING_CHANNELS) {
+        auto bytes = [](uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
+            return __byte_perm(__byte_perm(a, b, 0x40), __byte_perm(c, d, 0x40), 0x5410);
+        };
+        uint4 r = channels(spawner, 0, quad[TRISPAWN_WORD_RED]),
+              g = channels(spawner, 1, quad[TRISPAWN_WORD_GREEN]),
+              b = channels(spawner, 2, quad[TRISPAWN_WORD_BLUE]);
+        return {bytes(r.x, g.x, b.x, r.y), bytes(g.y, b.y, r.z, g.z), bytes(b.z, r.w, g.w, b.w)};
+    }
+    const float radius[] = {radii.x, radii.y, radii.z, radii.w};
+    uint32_t color[QUAD];
+    if (spawner.coloring == TRISPAWN_COLORING_PALETTE) {
+#pragma unroll
+        for (unsigned i = 0; i < QUAD; i++)
+            color[i] = trispawn_color_of_palette(&spawner, points[i], radius[i],
+                                                 quad.of[i].at[TRISPAWN_WORD_RED]);
+    } else {
+#pragma unroll
+        for (unsigned i = 0; i < QUAD; i++)
+            color[i] = trispawn_color_of_picture(&spawner, points[i]);
+    }
+    return {__byte_perm(color[0], color[1], 0x4210), __byte_perm(color[1], color[2], 0x5421),
+            __byte_perm(color[2], color[3], 0x6542)};
+}
+
+// All indices share their high word, which saves each particle three multiplications. The threads
+// after the last whole quad take one particle each.
+template <Scope SCOPE>
+__global__ void __launch_bounds__(BLOCK)
+    spawn_quads(const __grid_constant__ ts_spawn_job job, uint32_t quads) {
+    const trispawn_spawner &spawner = job.spawner;
+    const trispawn_particles &out = job.particles;
+    uint32_t at = blockIdx.x * BLOCK + threadIdx.x, low = job.first, high = job.first >> 32;
+    if (at >= quads) {
+        uint64_t one = uint64_t{quads} * (QUAD - 1) + at;
+        if (one < job.count)
+            store_one(out, one,
+                      shape<SCOPE>(spawner, job.first + one,
+                                   philox_words(spawner.seed, low + one, high)));
         return;
-    trispawn_particle made[QUAD];
+    }
+    Quad quad;
 #pragma unroll
     for (unsigned i = 0; i < QUAD; i++)
-        made[i] = shape<SCOPE>(job.spawner, job.first + at + i,
-                               philox_words(job.spawner.seed, job.first + at + i));
-    if (at + QUAD <= job.count)
-        return store_quad(job.particles, quad, made);
-#pragma unroll
-    for (unsigned i = 0; i < QUAD - 1; i++)
-        if (at + i < job.count)
-            store_one(job.particles, at + i, made[i]);
+        quad.of[i] = philox_words(spawner.seed, low + at * QUAD + i, high);
+    trispawn_point p[QUAD];
+    place<SCOPE>(spawner, job.first + at * QUAD, quad, p);
+    float4 radii = sample<SCOPE>(spawner.radius, quad[TRISPAWN_WORD_RADIUS]);
+    uint3 colors = paint<SCOPE>(spawner, quad, p, radii);
+    store(out.x, at, float4{p[0].x, p[1].x, p[2].x, p[3].x});
+    store(out.y, at, float4{p[0].y, p[1].y, p[2].y, p[3].y});
+    store(out.radius, at, radii);
+    store(out.angle, at, sample<SCOPE>(spawner.angle, quad[TRISPAWN_WORD_ANGLE]));
+    store(out.velocity, at, sample<SCOPE>(spawner.velocity, quad[TRISPAWN_WORD_VELOCITY]));
+    store(out.opacity, at, sample<SCOPE>(spawner.opacity, quad[TRISPAWN_WORD_OPACITY]));
+    store(out.color, at, colors);
 }
 
 __global__ void __launch_bounds__(BLOCK) spawn_philox(const __grid_constant__ ts_spawn_job job) {
@@ -120,7 +210,8 @@ __global__ void __launch_bounds__(BLOCK) spawn_philox(const __grid_constant__ ts
         seed = trispawn_scene_seed(job.seed, job.scene + scene);
         index -= scene * job.count;
     }
-    store_one(job.particles, at, shape<Scope::ALL>(job.spawner, index, philox_words(seed, index)));
+    store_one(job.particles, at,
+              shape<Scope::ALL>(job.spawner, index, philox_words(seed, index, index >> 32)));
     if (job.states) {
         curandStatePhilox4_32_10_t state = {};
         curand_init(seed, index, TRISPAWN_PARTICLE_WORDS, &state);
@@ -140,7 +231,8 @@ __global__ void __launch_bounds__(XORWOW_BLOCK, 4)
                      [&](uint64_t i, curandStateXORWOW_t state) {
                          store_one(job.particles, scene * job.count + i,
                                    shape<SCOPE>(job.spawner, job.first + i, next_words(state)));
-                         store(job.states, i, state);
+                         if (job.states)
+                             save_state(job.states, i, state);
                      });
 }
 
@@ -159,7 +251,8 @@ bool suits_quads(const ts_spawn_job &job) {
     const trispawn_particles &out = job.particles;
     uintptr_t floats = uintptr_t(out.x) | uintptr_t(out.y) | uintptr_t(out.radius) |
                        uintptr_t(out.angle) | uintptr_t(out.velocity) | uintptr_t(out.opacity);
-    return job.scenes == 1 && !job.states && floats % sizeof(float4) == 0 &&
+    bool one_high_word = job.first >> 32 == (job.first + job.count - 1) >> 32;
+    return job.scenes == 1 && one_high_word && !job.states && floats % sizeof(float4) == 0 &&
            (!out.color || (out.color_pitch == 3 && uintptr_t(out.color) % sizeof(uint32_t) == 0));
 }
 
@@ -180,7 +273,8 @@ trispawn_status ts_cuda_spawn(trispawn_context *context, const ts_spawn_job *job
                  stream>>>(*job, lane_bits);
     } else if (suits_quads(*job)) {
         auto kernel = ranges ? spawn_quads<Scope::RANGES> : spawn_quads<Scope::ALL>;
-        kernel<<<TS_CEIL_DIV(job->count, BLOCK * QUAD), BLOCK, 0, stream>>>(*job);
+        uint32_t quads = job->count / QUAD;
+        kernel<<<TS_CEIL_DIV(quads + job->count % QUAD, BLOCK), BLOCK, 0, stream>>>(*job, quads);
     } else {
         spawn_philox<<<TS_CEIL_DIV(job->count * job->scenes, BLOCK), BLOCK, 0, stream>>>(*job);
     }

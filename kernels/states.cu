@@ -8,7 +8,7 @@
 #include "xorwow.cuh"
 
 template <class Ours, class Real>
-constexpr bool FITS = sizeof(Ours) == sizeof(Real) && alignof(Ours) == alignof(Real);
+constexpr bool FITS = (sizeof(Ours) == sizeof(Real)) && alignof(Ours) % alignof(Real) == 0;
 static_assert(FITS<ts_philox_state, curandStatePhilox4_32_10_t>);
 static_assert(FITS<ts_xorwow_state, curandStateXORWOW_t>);
 static_assert(FITS<ts_mtgp32_state, curandStateMtgp32_t>);
@@ -47,12 +47,11 @@ static __global__ void __launch_bounds__(BLOCK) seed_philox(ts_seed_job job) {
 static __global__ void __launch_bounds__(XORWOW_BLOCK)
     seed_xorwow(ts_seed_job job, unsigned lane_bits) {
     unsigned lane = blockIdx.x * XORWOW_BLOCK + threadIdx.x;
-    for_subsequences(ts_later_jumps(job.jumps, TS_XORWOW_SPACING),
-                     ts_xorwow_at(job.jumps, job.seed, 0, job.offset), job.first,
-                     lane >> lane_bits ? 0 : job.count, lane, lane_bits,
-                     [&](uint64_t i, const curandStateXORWOW_t &state) {
-                         static_cast<curandStateXORWOW_t *>(job.states)[i] = state;
-                     });
+    for_subsequences(
+        ts_later_jumps(job.jumps, TS_XORWOW_SPACING),
+        ts_xorwow_at(job.jumps, job.seed, 0, job.offset), job.first,
+        lane >> lane_bits ? 0 : job.count, lane, lane_bits,
+        [&](uint64_t i, const curandStateXORWOW_t &state) { save_state(job.states, i, state); });
 }
 
 trispawn_status ts_cuda_seed(trispawn_context *context, const ts_seed_job *job) {

@@ -5,6 +5,7 @@
 #include <curand_kernel.h>
 
 #include "core/spawn.h"
+#include "core/states.h"
 #include "runtime.cuh"
 
 constexpr unsigned XORWOW_BLOCK = 256;
@@ -26,6 +27,12 @@ __device__ inline curandStateXORWOW_t curand_state_of(const trispawn_xorwow &str
     for (int i = 0; i < 5; i++)
         state.v[i] = stream.v[i];
     return state;
+}
+
+// Through our own type, so that the padding of cuRAND's is written too.
+__device__ inline void save_state(void *states, uint64_t at, const curandStateXORWOW_t &state) {
+    const unsigned *v = state.v;
+    static_cast<ts_xorwow_state *>(states)[at] = {{state.d, {v[0], v[1], v[2], v[3], v[4]}}, {}};
 }
 
 // Calls use(i, state) for i = lane, lane + 2^lane_bits, ... below count, where the state is `start`

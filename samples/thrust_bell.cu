@@ -12,7 +12,7 @@
 
 constexpr int COUNT = 1000000, TERMS = 12, BINS = 16;
 
-int main() {
+int main() try {
     trispawn_context *context = open_gpu();
     thrust::device_vector<float> x(COUNT), y(COUNT), sums(COUNT, 0.0f);
 
@@ -44,4 +44,7 @@ int main() {
                     std::string(count / 3000, '#').c_str());
     }
     trispawn_context_destroy(context);
+} catch (const std::exception &error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
 }

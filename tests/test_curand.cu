@@ -1,4 +1,5 @@
 // The library against cuRAND and Thrust themselves, on the host and in kernels.
+#undef QUALIFIERS // Clang has set it
 #define QUALIFIERS static inline __host__ __device__
 #include <curand_kernel.h>
 #include <curand_mtgp32_host.h>

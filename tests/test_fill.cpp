@@ -106,7 +106,7 @@ static void flat_arrays_equal_the_cpu_gpu(void **) {
     Rig gpu(gpu_context(), TRISPAWN_MEMORY_DEVICE),
         cpu(cpu_context(0, TRISPAWN_SIMD_AUTO), TRISPAWN_MEMORY_HOST);
     size_t count = getenv("TRISPAWN_SMALL") ? 9001 : 5000001;
-    trispawn_fill_desc desc = fill_of(TRISPAWN_GENERATOR_PHILOX, (1ull << 34) - 2048);
+    trispawn_fill_desc desc = fill_of(TRISPAWN_GENERATOR_PHILOX, (1ull << 34) - count / 8 * 4);
     for (const trispawn_distribution &distribution : DISTRIBUTIONS) {
         desc.distribution = distribution;
         assert_true(gpu.fill<uint32_t>(desc, FLOAT32, count) ==
