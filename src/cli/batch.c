@@ -116,7 +116,7 @@ const cli_command cli_batch = {.name = "batch",
                                .example = "--size 256x256 --scenes 10000 --labels -o scenes",
                                .flags = BATCH_FLAGS,
                                .stages = TRISPAWN_STAGE_SPAWN | TRISPAWN_STAGE_DRAW,
-                               .choose_device = cli_choose_shard_gpu,
+                               .choose_device = cli_set_up_shard,
                                .run = run_batch};
 
 static const cli_flag *const ANIMATE_FLAGS[] = {

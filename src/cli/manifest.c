@@ -2,11 +2,14 @@
  * written before them and never changes, so shards and later runs need only read it. */
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "cli/series.h"
 
@@ -99,7 +102,6 @@ static trispawn_status claim(const cli_series *series, const char *text) {
     char path[PATH_MAX], numbered[NAME_MAX + 1];
     struct stat about;
     (void)snprintf(path, sizeof path, "%s/%s", series->folder, NAME);
-    CLI_TRY(make_folders(series->folder));
     /* In this order, since another shard may write the manifest and then its files meanwhile. */
     CLI_TRY(find_numbered(series->folder, numbered));
     if (stat(path, &about) != 0 && errno == ENOENT) {
@@ -115,8 +117,13 @@ static trispawn_status claim(const cli_series *series, const char *text) {
 
 trispawn_status cli_claim_folder(const cli_series *series) {
     char *text;
+    CLI_TRY(make_folders(series->folder));
     CLI_TRY(describe(series, &text));
+    /* Of two recipes that start at once, one must lose. Shards agree, and need no lock. */
+    int folder = open(series->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    (void)flock(folder, LOCK_EX);
     trispawn_status status = claim(series, text);
+    (void)close(folder);
     free(text);
     return status;
 }

@@ -94,11 +94,14 @@ trispawn_status cli_read_shard(const cli_call *call, cli_shard *shard) {
                : cli_invalid("shard is '%s', but must be auto, or I/N with I from 0 to N-1", text);
 }
 
-trispawn_status cli_choose_shard_gpu(cli_call *call) {
+trispawn_status cli_set_up_shard(cli_call *call) {
     trispawn_context_desc *desc = &call->context_desc;
     cli_shard shard;
     int32_t gpus;
     CLI_TRY(cli_read_shard(call, &shard));
+    const char *seed = cli_value(call, "seed");
+    if (shard.count > 1 && seed && strcasecmp(seed, "random") == 0)
+        return cli_invalid("--seed random would give each shard another seed; give them one");
     if (shard.local_rank > 0 && desc->device != TRISPAWN_DEVICE_CPU && desc->cuda_device < 0 &&
         trispawn_gpu_count(call->context, &gpus) == TRISPAWN_OK)
         desc->cuda_device = (int32_t)(shard.local_rank % (uint64_t)gpus);

@@ -12,7 +12,8 @@ typedef struct cli_shard {
 /* Without the flag, it is shard 0 of 1. */
 trispawn_status cli_read_shard(const cli_call *call, cli_shard *shard);
 
-/* For --shard auto, deals this machine's GPUs out among its ranks, unless --device names one. */
-trispawn_status cli_choose_shard_gpu(cli_call *call);
+/* Checks the flag before CUDA starts. For --shard auto, it deals this machine's GPUs out among its
+ * ranks, unless --device names one. */
+trispawn_status cli_set_up_shard(cli_call *call);
 
 #endif

@@ -316,6 +316,21 @@ def test_refuses_a_folder_of_another_recipe(trispawn, change, cause):
     assert cause in trispawn.refuses("batch", *SCENE, *change, "--scenes", 4, "-o", "set")
 
 
+def test_refuses_a_folder_whose_picture_has_changed(trispawn):
+    job = ["batch", *SCENE, "--background", "ground.png", "-o", "set", "--scenes"]
+    trispawn("render", *SCENE, "-o", "ground.png")
+    trispawn(*job, 1)
+    trispawn(*job, 2)
+    trispawn("render", *SCENE, "--scene", 1, "-o", "ground.png")
+    assert "another recipe" in trispawn.refuses(*job, 3)
+
+
+def test_of_recipes_that_start_at_once_one_wins(trispawn):
+    commands = [trispawn.command("batch", "--seed", k, "--scenes=1", "-o", "set") for k in range(8)]
+    processes = [subprocess.Popen(command, stderr=subprocess.DEVNULL) for command in commands]
+    assert sorted(process.wait() for process in processes) == [0] + [2] * 7
+
+
 def test_refuses_numbered_files_of_unknown_origin(trispawn):
     Path("set/000").mkdir(parents=True)
     Path("set/1234567.out").touch()
@@ -339,6 +354,7 @@ def test_refuses_numbered_files_of_unknown_origin(trispawn):
         ("--scenes 1 --format zip -o set", "zip"),
         ("--scenes 1 --tar-scenes 5 -o set", "--format tar"),
         ("--scenes 1 --shard 2/2 -o set", "2/2"),
+        ("--scenes 1 --shard 0/2 --seed random -o set", "each shard another seed"),
         ("--scenes 1 --shard 1 -o set", "I/N"),
         ("--scenes 1 --labels --count 16777216 -o set", "16777215"),
         ("--scenes 1 --radius 1e9 -o set", "radius"),
