@@ -7,7 +7,8 @@
 #include "ranks.cuh"
 
 constexpr unsigned PAINT_THREADS = TILES * WARP, LIST_SIZE = 768;
-constexpr unsigned GROUP = 128;                   // slots, which are one load from a bitmap
+constexpr unsigned GROUP = 128;    // slots, which are one load from a bitmap
+constexpr unsigned THICK_SPAN = 4; // where a span this short fills the list, shapes lie thick
 constexpr int RUN = TILE_SIDE * TILE_SIDE / WARP; // a lane owns this many pixels of one column
 
 struct BinList {
@@ -37,10 +38,10 @@ struct BinBitmaps {
     }
 
     __device__ uint4 operator[](uint32_t group) const {
-        if (group >= groups)
-            return {0, 0, 0, 0};
-        uint4 a = __ldg(column + group), b = __ldg(row + group);
-        return {a.x & b.x, a.y & b.y, a.z & b.z, a.w & b.w};
+        // With no branch, so that several loads can be in flight.
+        uint32_t at = min(group, groups - 1), real = group < groups ? ~0u : 0;
+        uint4 a = __ldg(column + at), b = __ldg(row + at);
+        return {a.x & b.x & real, a.y & b.y & real, a.z & b.z & real, a.w & b.w & real};
     }
 };
 
@@ -100,6 +101,8 @@ static __device__ __forceinline__ uint32_t list_more(const BinBitmaps &bitmaps, 
         cursor.slot = list.slots[LIST_SIZE - 1] + 1;
     // The next span should hold a little under one shape a thread.
     cursor.span = min(max(span * (PAINT_THREADS * 7 / 8) / max(total, 1u), 1u), WARP);
+    if (start == 0 && cursor.span <= THICK_SPAN)
+        cursor.span = 1;
     return count + taken;
 }
 
@@ -111,7 +114,8 @@ static __device__ __forceinline__ uint32_t list_shapes(const GpuPass &work, BinC
     uint32_t count = 0;
     do
         count = list_more(bitmaps, cursor, room, list, count);
-    while (cursor.slot / GROUP < bitmaps.groups && cursor.span > 2 && count < PAINT_THREADS);
+    while (cursor.slot / GROUP < bitmaps.groups && cursor.span > THICK_SPAN &&
+           count < PAINT_THREADS);
     return count;
 }
 

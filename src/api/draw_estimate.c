@@ -45,7 +45,7 @@ typedef struct costs {
     double pixel, triangle, layer, encoded_pixel;
 } costs;
 
-static const costs CPU_THREAD = {0.8e-9, 130e-9, 0.7e-9, 7e-9};
+static const costs CPU_THREAD = {0.8e-9, 250e-9, 0.7e-9, 7e-9};
 static const costs GPU = {10e-12, 0.4e-9, 3e-12, 0.2e-9};
 static const double LAUNCH_SECONDS = 30e-6, THREAD_EFFICIENCY = 0.8;
 

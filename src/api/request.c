@@ -2,7 +2,7 @@
 
 #include "core/gpu.h"
 
-static const double CUDA_START_SECONDS = 0.35; /* and stopping it again */
+static const double CUDA_START_SECONDS = 0.25; /* and stopping it again */
 
 trispawn_status ts_read_struct(trispawn_context *context, void *own, const void *given,
                                const char *name) {

@@ -19,7 +19,7 @@ enum {
     TS_BIN_WIDTH = TS_CELL_WIDTH,
     TS_BIN_HEIGHT = TS_CELL_HEIGHT,
     TS_BIN_BYTES =
-        TS_BIN_WIDTH * (TS_BIN_HEIGHT + 1) * TS_SAVED_PIXEL_BYTES, /* as ts_canvas holds them */
+        TS_BIN_WIDTH * (TS_BIN_HEIGHT + 2) * TS_SAVED_PIXEL_BYTES, /* holds a ts_canvas */
     TS_MOST_LINES = TRISPAWN_MAX_SIDE / TS_BIN_HEIGHT,
     TS_SETUP_WORDS = 64 /* of 64 slots each, in one task */
 };

@@ -61,6 +61,8 @@ TS_INLINE bool blend_shapes(ts_canvas *canvas, const ts_bin *bin, bool sharp) {
         const ts_shape *shape = bin->shapes + slot;
         ts_box box = ts_shape_box(shape, sharp, bin->box);
         ts_footprint footprint = ts_footprint_of(canvas, bin, shape, box, sharp);
+        if (!footprint.strips)
+            continue;
         ts_touch_strips(canvas, bin, footprint.strips);
         if (sharp)
             ts_paint_sharp(canvas, bin, shape, &footprint);
@@ -83,49 +85,43 @@ static void paint_sparse(ts_canvas *canvas, const ts_pass *pass, const ts_bin *b
         ts_paint_sparse(canvas, pass, bin, q.slots, q.count);
 }
 
+/* The first pass moves `pixels` to the save area, and later ones work on them there. */
 static void keep_unfinished(ts_cpu_pass *work, ts_bin_state *state, const void *pixels,
                             size_t bytes) {
     state->finished_at = TS_UNFINISHED;
     atomic_store_explicit(&work->unfinished, true, memory_order_relaxed);
-    if (work->pass.last)
+    if (work->pass.last || work->pass.resumes)
         return;
-    if (!work->pass.resumes)
-        state->saved = work->save_area + atomic_fetch_add(&work->saved_bins, 1) * bytes;
+    state->saved = work->save_area + atomic_fetch_add(&work->saved_bins, 1) * bytes;
     memcpy(state->saved, pixels, bytes);
 }
 
 static void blend_bin(ts_cpu_pass *work, const ts_bin *bin) {
+    _Static_assert(sizeof(ts_canvas) <= TS_BIN_BYTES, "a canvas must fit the save area");
     const ts_pass *pass = &work->pass;
-
-    ts_canvas canvas;
-    ts_open_rows(&canvas, bin);
-    if (pass->resumes) {
-        memcpy(canvas.pixels, bin->state->saved, sizeof canvas.pixels);
-        trim_finished(&canvas, bin);
-    } else {
-        canvas.blank = TS_ALL_STRIPS;
-    }
     bool sharp = ts_samples_centres(pass->style.rule);
-    if (sharp && pass->last && !pass->resumes && ts_is_plain(pass, bin))
-        paint_sparse(&canvas, pass, bin);
-    bool finished = canvas.written == TS_ALL_STRIPS ||
-                    (sharp ? blend_shapes(&canvas, bin, true) : blend_shapes(&canvas, bin, false));
-    if (finished || pass->last || !trim_finished(&canvas, bin)) {
+    ts_canvas fresh, *canvas = pass->resumes ? bin->state->saved : &fresh;
+    if (!pass->resumes) {
+        ts_open_rows(canvas, bin);
+        canvas->blank = TS_ALL_STRIPS;
+        if (sharp && pass->last && ts_is_plain(pass, bin))
+            paint_sparse(canvas, pass, bin);
+    }
+    bool finished = canvas->written == TS_ALL_STRIPS ||
+                    (sharp ? blend_shapes(canvas, bin, true) : blend_shapes(canvas, bin, false));
+    if (finished || pass->last || !trim_finished(canvas, bin)) {
         bin->state->finished_at = pass->first;
-        ts_store_canvas(&canvas, pass, bin);
+        ts_store_canvas(canvas, pass, bin);
     } else {
-        keep_unfinished(work, bin->state, canvas.pixels, sizeof canvas.pixels);
+        keep_unfinished(work, bin->state, canvas, sizeof *canvas);
     }
 }
 
 static void probe_bin(ts_cpu_pass *work, const ts_bin *bin) {
     const ts_pass *pass = &work->pass;
-    uint64_t open[TS_BIN_HEIGHT] = {0};
-    if (pass->resumes)
-        memcpy(open, bin->state->saved, sizeof open);
-    else
-        for (int row = 0; row < bin->box.y1 - bin->box.y0; row++)
-            open[row] = UINT64_MAX >> (TS_BIN_WIDTH - (bin->box.x1 - bin->box.x0));
+    uint64_t fresh[TS_BIN_HEIGHT] = {0}, *open = pass->resumes ? bin->state->saved : fresh;
+    for (int row = 0; row < bin->box.y1 - bin->box.y0; row++)
+        fresh[row] = UINT64_MAX >> (TS_BIN_WIDTH - (bin->box.x1 - bin->box.x0));
     queue q;
     start_queue(&q, bin);
     for (uint32_t slot; next_slot(&q, &slot);) {
@@ -136,7 +132,7 @@ static void probe_bin(ts_cpu_pass *work, const ts_bin *bin) {
             return;
         }
     }
-    keep_unfinished(work, bin->state, open, sizeof open);
+    keep_unfinished(work, bin->state, open, sizeof fresh);
 }
 
 static void cimg_bin(const ts_pass *pass, const ts_bin *bin) {
