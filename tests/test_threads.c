@@ -48,17 +48,22 @@ static void eight_threads_get_what_one_does(void **state) {
         assert_int_equal(pthread_join(threads[i], NULL), 0);
     run_all(alone);
 
+    int differences = 0;
     for (size_t i = 0; i < JOB_COUNT; i++) {
         /* A build without the toolkit has no MTGP32. */
         if (i == 0 || alone->statuses[i] != TRISPAWN_ERROR_UNAVAILABLE)
             assert_int_equal(alone->statuses[i], TRISPAWN_OK);
         for (const runner *other = runners; other < alone; other++)
-            if (other->statuses[i] != alone->statuses[i] || other->hashes[i] != alone->hashes[i])
-                fail_msg("%s differs in thread %td", JOBS[i].name, other - runners);
+            if (other->statuses[i] != alone->statuses[i] || other->hashes[i] != alone->hashes[i]) {
+                print_error("%s differs in thread %td, with status %d\n", JOBS[i].name,
+                            other - runners, (int)other->statuses[i]);
+                differences++;
+            }
     }
     for (size_t i = 0; i <= THREADS; i++)
         workbench_destroy(runners[i].bench);
     trispawn_context_destroy(context);
+    assert_int_equal(differences, 0);
 }
 
 int main(int argc, char **argv) {
