@@ -2,7 +2,7 @@
 
 # A sanitized library cannot be loaded into Python or linked into a plain program.
 PYTEST_SUITES := $(wildcard tests/cli $(if $(SANITIZE),,tests/demo tests/package python/tests))
-TESTS ?= $(TEST_PROGRAMS) $(PYTEST_SUITES)
+TESTS ?= $(PYTEST_SUITES) $(TEST_PROGRAMS)
 BENCHES ?= $(BENCH_PROGRAMS) $(wildcard bench/bench_*.py)
 
 RUN_ENVIRONMENT = TRISPAWN=$(abspath $(BUILD))/trispawn TRISPAWN_BUILD=$(abspath $(BUILD)) \
