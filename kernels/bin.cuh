@@ -137,12 +137,13 @@ static __device__ __forceinline__ uint32_t blocks_met(const ts_shape &shape, boo
     uint32_t outside = 0;
 #pragma unroll
     for (int block = COLUMNS * ROWS - 1; block >= 0; block--) {
+        int x_in = block % COLUMNS * WIDTH, y_in = block / COLUMNS * HEIGHT;
         uint32_t signs = 0;
 #pragma unroll
         for (const ts_block_test &test : tests) {
             // Adding +0 keeps a value of -0 from counting as negative.
-            float row = fmaf(test.b, block / COLUMNS * HEIGHT, test.c + 0.0f);
-            signs |= __float_as_uint(fmaf(test.a, block % COLUMNS * WIDTH, row));
+            float row = fmaf(test.b, (float)y_in, test.c + 0.0f);
+            signs |= __float_as_uint(fmaf(test.a, (float)x_in, row));
         }
         outside = __funnelshift_l(signs, outside, 1);
     }

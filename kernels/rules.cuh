@@ -96,12 +96,12 @@ struct Smooth {
     }
 
     template <bool> __device__ void apply(const GpuPass &, Run &run, Place place) const {
-        float column = (place.x + place.column) % TS_CELL_WIDTH - TS_CELL_WIDTH / 2;
+        int column = (place.x + place.column) % TS_CELL_WIDTH - TS_CELL_WIDTH / 2;
         float top = (place.y + place.row) % TS_CELL_HEIGHT;
         float above = 0, areas[RUN + 1] = {};
 #pragma unroll
         for (int k = 0; k < 3; k++) {
-            ts_piece piece = ts_piece_of(slopes[k], column, top, &above);
+            ts_piece piece = ts_piece_of(slopes[k], (float)column, top, &above);
 #pragma unroll
             for (int row = 0; row <= RUN; row++)
                 areas[row] = ts_add_area(areas[row], &piece, row);

@@ -85,7 +85,7 @@ __global__ void shade(const Snapped *triangles, const int *indices, const int *s
     for (int first = starts[tile], end = starts[tile + 1]; end > first && __syncthreads_or(through);
          end -= BATCH) {
         int batch = min(BATCH, end - first);
-        if (threadIdx.x < batch) {
+        if ((int)threadIdx.x < batch) {
             Snapped triangle = triangles[indices[end - 1 - threadIdx.x]];
             int2 centre = {(int)(blockIdx.x * TILE * FRACTION + FRACTION / 2),
                            (int)(blockIdx.y * TILE * FRACTION + FRACTION / 2)};
