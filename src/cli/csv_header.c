@@ -55,6 +55,7 @@ typedef struct candidate {
     csv_header *header;
     size_t cells, numbers;
     csv_column repeated;
+    bool too_wide;
     char ignored[128], strange_unit[40];
 } candidate;
 
@@ -62,6 +63,7 @@ static void take_name(void *data, size_t length, void *user) {
     candidate *line = user;
     csv_header *header = line->header;
     const char *cell = csv_trim(data, &length);
+    line->too_wide |= line->cells == CSV_MAX_CELLS && length;
     if (line->cells == CSV_MAX_CELLS ||
         (header->delimiter == ' ' && (!length || (!line->cells && strcmp(cell, "#") == 0))))
         return;
@@ -117,6 +119,9 @@ static void keep_only(csv_header *header, uint32_t columns) {
 static trispawn_status check(const candidate *line, const char *name) {
     csv_header *header = line->header;
     bool triangles = has_all(header, BITS(X0, Y2));
+    if (line->too_wide)
+        return csv_fail(name, header->line, "the header is past the limit of %d columns",
+                        CSV_MAX_CELLS);
     if (triangles && has_all(header, BITS(X, RADIUS)))
         return csv_fail(name, header->line, "the header has the columns of both %s",
                         "particles (x, y, radius) and triangles (x0 to y2); keep one kind");
@@ -156,7 +161,7 @@ static trispawn_status no_header(const near_miss *miss, const char *name) {
                         first_name(needed & ~miss->present));
     return cli_fail(TRISPAWN_ERROR_FILE,
                     "%s has no header, such as x,y,radius,red,green,blue or "
-                    "x0,y0,x1,y1,x2,y2,red,green,blue",
+                    "x0,y0,x1,y1,x2,y2,red,green,blue, within its first 256 KiB",
                     name);
 }
 
