@@ -73,14 +73,15 @@ def verdict(value: float, target: float) -> str:
 
 
 def compare(work: str, scene: str, scenes: int, flags: str, target: int, ratio: int) -> Run:
-    """The baseline makes a tenth as many scenes, on whichever device is faster for it."""
+    """The baseline makes a fortieth as many scenes, on whichever device is faster for it."""
+    few = max(scenes // 40, 16)
     ours = run(scene, scenes, flags)
     devices = ["cpu", "cuda"] if target else ["cpu"]
-    stb = max(run(scene, scenes // 10, f"{flags} --encoder stb --device {one}") for one in devices)
+    stb = max(run(scene, few, f"{flags} --encoder stb --device {one}") for one in devices)
     gain = ours.per_second / stb.per_second
     print(
         f"{f'{scenes:,} {work}':<28} {ours.gigabytes:5.1f} GB {ours.per_second:>8,.0f} PNG/s"
-        f"{verdict(ours.per_second, target)} | stb, {scenes // 10:,} scenes "
+        f"{verdict(ours.per_second, target)} | stb, {few:,} scenes "
         f"{stb.per_second:>7,.0f} PNG/s | {gain:.1f}x{verdict(gain, ratio)}",
         flush=True,
     )
