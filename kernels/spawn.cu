@@ -95,8 +95,6 @@ __device__ __forceinline__ float4 sample_as(const trispawn_sampler &sampler, uin
 
 // One copy serves all attributes, which keeps the kernel within the instruction cache.
 __device__ __noinline__ float4 sample_curved(trispawn_sampler sampler, uint4 words) {
-    if (sampler.kind == TRISPAWN_DISTRIBUTION_POWER)
-        return sample_as<TRISPAWN_DISTRIBUTION_POWER>(sampler, words);
     return each_of(words, [&](uint32_t word) { return trispawn_sample(&sampler, word); });
 }
 
@@ -153,11 +151,16 @@ __device__ __forceinline__ uint3 paint(const trispawn_spawner &spawner, const Qu
     }
     const float radius[] = {radii.x, radii.y, radii.z, radii.w};
     uint32_t color[QUAD];
-    if (spawner.coloring == TRISPAWN_COLORING_PALETTE) {
+    auto pick = [&] {
 #pragma unroll
         for (unsigned i = 0; i < QUAD; i++)
             color[i] = trispawn_color_of_palette(&spawner, points[i], radius[i],
                                                  quad.of[i].at[TRISPAWN_WORD_RED]);
+    };
+    if (spawner.coloring == TRISPAWN_COLORING_PALETTE && spawner.along == TRISPAWN_ALONG_CHANCE) {
+        pick(); // this copy is compiled without a branch
+    } else if (spawner.coloring == TRISPAWN_COLORING_PALETTE) {
+        pick();
     } else {
 #pragma unroll
         for (unsigned i = 0; i < QUAD; i++)
@@ -167,29 +170,23 @@ __device__ __forceinline__ uint3 paint(const trispawn_spawner &spawner, const Qu
             __byte_perm(color[2], color[3], 0x6542)};
 }
 
-// All indices share their high word, which saves each particle three multiplications. The threads
-// after the last whole quad take one particle each.
+// All indices share their high word, which saves each particle three multiplications.
 template <Scope SCOPE>
-__global__ void __launch_bounds__(BLOCK)
-    spawn_quads(const __grid_constant__ ts_spawn_job job, uint32_t quads) {
+__device__ __forceinline__ void spawn_quad(const ts_spawn_job &job, uint32_t at) {
     const trispawn_spawner &spawner = job.spawner;
     const trispawn_particles &out = job.particles;
-    uint32_t at = blockIdx.x * BLOCK + threadIdx.x, low = job.first, high = job.first >> 32;
-    if (at >= quads) {
-        uint64_t one = uint64_t{quads} * (QUAD - 1) + at;
-        if (one < job.count)
-            store_one(out, one,
-                      shape<SCOPE>(spawner, job.first + one,
-                                   philox_words(spawner.seed, low + one, high)));
-        return;
-    }
+    uint32_t low = job.first, high = job.first >> 32;
     Quad quad;
 #pragma unroll
     for (unsigned i = 0; i < QUAD; i++)
         quad.of[i] = philox_words(spawner.seed, low + at * QUAD + i, high);
     trispawn_point p[QUAD];
     place<SCOPE>(spawner, job.first + at * QUAD, quad, p);
-    float4 radii = sample<SCOPE>(spawner.radius, quad[TRISPAWN_WORD_RADIUS]);
+    // A power law is the usual curve of a radius, so it is spared the call.
+    float4 radii =
+        SCOPE == Scope::ALL && spawner.radius.kind == TRISPAWN_DISTRIBUTION_POWER
+            ? sample_as<TRISPAWN_DISTRIBUTION_POWER>(spawner.radius, quad[TRISPAWN_WORD_RADIUS])
+            : sample<SCOPE>(spawner.radius, quad[TRISPAWN_WORD_RADIUS]);
     uint3 colors = paint<SCOPE>(spawner, quad, p, radii);
     store(out.x, at, float4{p[0].x, p[1].x, p[2].x, p[3].x});
     store(out.y, at, float4{p[0].y, p[1].y, p[2].y, p[3].y});
@@ -198,6 +195,25 @@ __global__ void __launch_bounds__(BLOCK)
     store(out.velocity, at, sample<SCOPE>(spawner.velocity, quad[TRISPAWN_WORD_VELOCITY]));
     store(out.opacity, at, sample<SCOPE>(spawner.opacity, quad[TRISPAWN_WORD_OPACITY]));
     store(out.color, at, colors);
+}
+
+// With ranges alone a thread takes several quads, and keeps their constants in registers. The full
+// maths does better with one quad and more warps. The first threads also take what no quad covers.
+template <Scope SCOPE>
+__global__ void __launch_bounds__(BLOCK, SCOPE == Scope::RANGES ? 4 : 8)
+    spawn_quads(const __grid_constant__ ts_spawn_job job, uint32_t quads) {
+    uint32_t thread = blockIdx.x * BLOCK + threadIdx.x;
+#pragma unroll 1
+    for (uint32_t at = thread; at < quads; at += gridDim.x * BLOCK) {
+        spawn_quad<SCOPE>(job, at);
+        if constexpr (SCOPE == Scope::ALL)
+            break;
+    }
+    if (thread >= uint32_t(job.count) % QUAD)
+        return;
+    uint64_t at = uint64_t{quads} * QUAD + thread, index = job.first + at;
+    store_one(job.particles, at,
+              shape<SCOPE>(job.spawner, index, philox_words(job.spawner.seed, index, index >> 32)));
 }
 
 __global__ void __launch_bounds__(BLOCK) spawn_philox(const __grid_constant__ ts_spawn_job job) {
@@ -274,7 +290,10 @@ trispawn_status ts_cuda_spawn(trispawn_context *context, const ts_spawn_job *job
     } else if (suits_quads(*job)) {
         auto kernel = ranges ? spawn_quads<Scope::RANGES> : spawn_quads<Scope::ALL>;
         uint32_t quads = job->count / QUAD;
-        kernel<<<TS_CEIL_DIV(quads + job->count % QUAD, BLOCK), BLOCK, 0, stream>>>(*job, quads);
+        unsigned blocks = quads / BLOCK + 1;
+        if (ranges && blocks > 128u * context->cuda.multiprocessors)
+            blocks /= 4;
+        kernel<<<blocks, BLOCK, 0, stream>>>(*job, quads);
     } else {
         spawn_philox<<<TS_CEIL_DIV(job->count * job->scenes, BLOCK), BLOCK, 0, stream>>>(*job);
     }
