@@ -58,9 +58,7 @@ template <trispawn_element ELEMENT, int KIND = ANY_KIND> struct Maker {
         };
         auto both = __hmin2(__hmax2(pair(first, second), pair(job.least, job.least)),
                             pair(job.most, job.most));
-        uint32_t bits;
-        memcpy(&bits, &both, sizeof bits);
-        return bits;
+        return reinterpret_cast<const uint32_t &>(both);
     }
 
     static __device__ __forceinline__ Element one(const ts_fill_job &job, uint32_t word) {

@@ -94,7 +94,7 @@ __device__ __forceinline__ float4 sample_as(const trispawn_sampler &sampler, uin
 }
 
 // One copy serves all attributes, which keeps the kernel within the instruction cache.
-__device__ __noinline__ float4 sample_curved(trispawn_sampler sampler, uint4 words) {
+__device__ __attribute__((noinline)) float4 sample_curved(trispawn_sampler sampler, uint4 words) {
     return each_of(words, [&](uint32_t word) { return trispawn_sample(&sampler, word); });
 }
 
@@ -157,8 +157,9 @@ __device__ __forceinline__ uint3 paint(const trispawn_spawner &spawner, const Qu
             color[i] = trispawn_color_of_palette(&spawner, points[i], radius[i],
                                                  quad.of[i].at[TRISPAWN_WORD_RED]);
     };
+    // NOLINTNEXTLINE(bugprone-branch-clone): the first copy is compiled without a branch
     if (spawner.coloring == TRISPAWN_COLORING_PALETTE && spawner.along == TRISPAWN_ALONG_CHANCE) {
-        pick(); // this copy is compiled without a branch
+        pick();
     } else if (spawner.coloring == TRISPAWN_COLORING_PALETTE) {
         pick();
     } else {
