@@ -6,8 +6,6 @@
 #include <dlfcn.h>
 #include <link.h>
 
-#include "core/fault.h"
-
 trispawn_status ts_cuda_check(trispawn_context *context, cudaError_t result, const char *doing) {
     if (result == cudaSuccess)
         return TRISPAWN_OK;

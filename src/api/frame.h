@@ -2,9 +2,9 @@
 #define TS_API_FRAME_H
 
 #include "api/request.h"
-#include "core/frame.h"
+#include "math/frame.h"
 
-/* Checks all but the memory and the pixels, and fills in the pitches as core/frame.h needs them. */
+/* Checks all but the memory and the pixels, and fills in the pitches as math/frame.h needs them. */
 trispawn_status ts_read_frame_shape(trispawn_context *context, trispawn_frame *frame,
                                     const trispawn_frame *given);
 

@@ -46,6 +46,9 @@ __attribute__((format(printf, 2, 3))) void ts_set_error(trispawn_context *contex
             return ts_status_;                                                                     \
     } while (0)
 
+/* Turns a ts_fault into an error; 0 is success. */
+trispawn_status ts_report_fault(trispawn_context *context, uint64_t fault);
+
 /* Reports progress, and fails with TRISPAWN_CANCELLED if asked to. Calling thread only. */
 trispawn_status ts_progress(trispawn_context *context, double done);
 

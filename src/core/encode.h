@@ -3,7 +3,7 @@
 #define TS_CORE_ENCODE_H
 
 #include "core/context.h"
-#include "core/frame.h"
+#include "math/frame.h"
 
 TS_BEGIN_C
 

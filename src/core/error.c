@@ -1,8 +1,10 @@
 /* What a context tells its caller: error messages and progress. */
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
 #include "core/context.h"
+#include "math/fault.h"
 
 void ts_set_error(trispawn_context *context, const char *format, ...) {
     char message[sizeof context->error];
@@ -15,6 +17,23 @@ void ts_set_error(trispawn_context *context, const char *format, ...) {
     for (; message[i]; i++)
         context->error[i] = (char)((unsigned char)message[i] < ' ' ? '?' : message[i]);
     context->error[i] = '\0';
+}
+
+trispawn_status ts_report_fault(trispawn_context *context, uint64_t fault) {
+    uint64_t index = fault >> 2;
+    switch ((ts_fault_kind)(fault & 3)) {
+    case TS_FAULT_NOT_FINITE:
+        return ts_invalid(context, "triangle %" PRIu64 " has a value that is NaN or infinite",
+                          index);
+    case TS_FAULT_TOO_FAR:
+        return ts_invalid(context, "triangle %" PRIu64 " reaches past the limit of %d px", index,
+                          TRISPAWN_MAX_REACH);
+    case TS_FAULT_TOO_MANY_WRAPS:
+        return ts_invalid(context, "triangle %" PRIu64 " is too large to wrap: over %d frames",
+                          index, TRISPAWN_MAX_WRAPS);
+    default:
+        return TRISPAWN_OK;
+    }
 }
 
 trispawn_status ts_progress(trispawn_context *context, double done) {

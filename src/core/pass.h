@@ -2,7 +2,8 @@
 #ifndef TS_CORE_PASS_H
 #define TS_CORE_PASS_H
 
-#include "core/frame.h"
+#include "core/context.h"
+#include "math/frame.h"
 #include "math/shape.h"
 
 enum { TS_BAND_ALIGNMENT = 64, TS_SAVED_PIXEL_BYTES = 16 };

@@ -13,7 +13,7 @@
 
 #include <stdbool.h>
 
-#include "core/frame.h"
+#include "math/frame.h"
 #include "math/huffman.h"
 
 enum {

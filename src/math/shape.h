@@ -9,8 +9,8 @@
 
 #include <trispawn.h>
 
-#include "core/fault.h"
 #include "math/corners.h"
+#include "math/fault.h"
 
 enum { TS_SUBPIXEL_BITS = 8, TS_SUBPIXELS = 1 << TS_SUBPIXEL_BITS };
 

@@ -1,7 +1,7 @@
 /* Addressing in a frame that has been checked, so that no pitch is 0. plane_pitch is then the step
  * from one channel to the next in either layout. */
-#ifndef TS_CORE_FRAME_H
-#define TS_CORE_FRAME_H
+#ifndef TS_MATH_FRAME_H
+#define TS_MATH_FRAME_H
 
 #include <trispawn.h>
 

@@ -1,10 +1,10 @@
 /* A bad triangle, packed in one word so that a kernel can report it with one store. */
-#ifndef TS_CORE_FAULT_H
-#define TS_CORE_FAULT_H
+#ifndef TS_MATH_FAULT_H
+#define TS_MATH_FAULT_H
 
-#include "core/context.h"
+#include <stdint.h>
 
-TS_BEGIN_C
+#include "core/linkage.h"
 
 typedef enum ts_fault_kind {
     TS_FAULT_NONE,
@@ -16,10 +16,5 @@ typedef enum ts_fault_kind {
 TS_INLINE uint64_t ts_fault(ts_fault_kind kind, uint64_t index) {
     return index << 2 | (uint64_t)kind;
 }
-
-/* Turns a fault into an error; 0 is success. */
-trispawn_status ts_report_fault(trispawn_context *context, uint64_t fault);
-
-TS_END_C
 
 #endif
