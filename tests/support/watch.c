@@ -59,10 +59,12 @@ static void *drop(void *block) {
     return block;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): this is a definition, not an expression */
 #define WATCH(name, parameters, arguments)                                                         \
     void *watched_##name parameters {                                                              \
         return refuse() ? NULL : hold(name arguments);                                             \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define WATCH_RELEASE(name)                                                                        \
     void watched_##name(void *block) {                                                             \
         name(drop(block));                                                                         \
