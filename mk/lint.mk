@@ -17,8 +17,7 @@ TIDY_FLAGS.cpp := -std=c++17
 # Clang 14 wraps texture headers that CUDA has since dropped. Without them it parses CUDA 13.
 TIDY_FLAGS.cu = -std=c++17 --cuda-host-only --cuda-path=$(CUDA_HOME) -nocudalib \
     -Xclang -fcuda-allow-variadic-functions \
-    -Wno-unknown-cuda-version -D__CLANG_CUDA_TEXTURE_INTRINSICS_H__ \
-    -D__noinline__= -isystem $(BUILD)/tidy
+    -Wno-unknown-cuda-version -D__CLANG_CUDA_TEXTURE_INTRINSICS_H__ -isystem $(BUILD)/tidy
 
 .PHONY: lint lint-style lint-tidy format
 lint: lint-style lint-tidy

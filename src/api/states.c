@@ -104,7 +104,7 @@ static trispawn_status seed_mtgp32(trispawn_context *context, const trispawn_sta
         made[set] = (ts_mtgp32_state){.set = (int32_t)set, .parameters = after_states};
         ts_mtgp32_seed(parameters->recursion[set], (uint32_t)seed, set, made[set].ring);
     }
-    memcpy(made + states->count, parameters, sizeof *parameters);
+    *(ts_mtgp32_parameters *)(made + states->count) = *parameters;
     return ts_copy_rows(context, states->memory == TRISPAWN_MEMORY_DEVICE, states->data, bytes,
                         made, bytes, bytes, 1);
 }
