@@ -181,6 +181,14 @@ __device__ __forceinline__ void spawn_quad(const ts_spawn_job &job, uint32_t at)
 #pragma unroll
     for (unsigned i = 0; i < QUAD; i++)
         quad.of[i] = philox_words(spawner.seed, low + at * QUAD + i, high);
+    // The kernel for ranges is given every array, and need not look.
+    auto put = [&](void *array, auto value) {
+        if (SCOPE == Scope::RANGES || array)
+            static_cast<decltype(value) *>(array)[at] = value;
+    };
+    put(out.angle, sample<SCOPE>(spawner.angle, quad[TRISPAWN_WORD_ANGLE]));
+    put(out.velocity, sample<SCOPE>(spawner.velocity, quad[TRISPAWN_WORD_VELOCITY]));
+    put(out.opacity, sample<SCOPE>(spawner.opacity, quad[TRISPAWN_WORD_OPACITY]));
     trispawn_point p[QUAD];
     place<SCOPE>(spawner, job.first + at * QUAD, quad, p);
     // A power law is the usual curve of a radius, so it is spared the call.
@@ -189,27 +197,19 @@ __device__ __forceinline__ void spawn_quad(const ts_spawn_job &job, uint32_t at)
             ? sample_as<TRISPAWN_DISTRIBUTION_POWER>(spawner.radius, quad[TRISPAWN_WORD_RADIUS])
             : sample<SCOPE>(spawner.radius, quad[TRISPAWN_WORD_RADIUS]);
     uint3 colors = paint<SCOPE>(spawner, quad, p, radii);
-    store(out.x, at, float4{p[0].x, p[1].x, p[2].x, p[3].x});
-    store(out.y, at, float4{p[0].y, p[1].y, p[2].y, p[3].y});
-    store(out.radius, at, radii);
-    store(out.angle, at, sample<SCOPE>(spawner.angle, quad[TRISPAWN_WORD_ANGLE]));
-    store(out.velocity, at, sample<SCOPE>(spawner.velocity, quad[TRISPAWN_WORD_VELOCITY]));
-    store(out.opacity, at, sample<SCOPE>(spawner.opacity, quad[TRISPAWN_WORD_OPACITY]));
-    store(out.color, at, colors);
+    put(out.x, float4{p[0].x, p[1].x, p[2].x, p[3].x});
+    put(out.y, float4{p[0].y, p[1].y, p[2].y, p[3].y});
+    put(out.radius, radii);
+    put(out.color, colors);
 }
 
-// With ranges alone a thread takes several quads, and keeps their constants in registers. The full
-// maths does better with one quad and more warps. The first threads also take what no quad covers.
+// The first threads also take the particles that no quad covers.
 template <Scope SCOPE>
-__global__ void __launch_bounds__(BLOCK, SCOPE == Scope::RANGES ? 4 : 8)
+__global__ void __launch_bounds__(BLOCK, 8)
     spawn_quads(const __grid_constant__ ts_spawn_job job, uint32_t quads) {
     uint32_t thread = blockIdx.x * BLOCK + threadIdx.x;
-#pragma unroll 1
-    for (uint32_t at = thread; at < quads; at += gridDim.x * BLOCK) {
-        spawn_quad<SCOPE>(job, at);
-        if constexpr (SCOPE == Scope::ALL)
-            break;
-    }
+    if (thread < quads)
+        spawn_quad<SCOPE>(job, thread);
     if (thread >= uint32_t(job.count) % QUAD)
         return;
     uint64_t at = uint64_t{quads} * QUAD + thread, index = job.first + at;
@@ -264,6 +264,10 @@ __global__ void __launch_bounds__(BLOCK)
     store(job.states, at, state);
 }
 
+bool has_every_array(const trispawn_particles &out) {
+    return out.x && out.y && out.radius && out.angle && out.velocity && out.opacity && out.color;
+}
+
 bool suits_quads(const ts_spawn_job &job) {
     const trispawn_particles &out = job.particles;
     uintptr_t floats = uintptr_t(out.x) | uintptr_t(out.y) | uintptr_t(out.radius) |
@@ -289,12 +293,10 @@ trispawn_status ts_cuda_spawn(trispawn_context *context, const ts_spawn_job *job
         kernel<<<TS_CEIL_DIV(uint64_t{job->scenes} << lane_bits, XORWOW_BLOCK), XORWOW_BLOCK, 0,
                  stream>>>(*job, lane_bits);
     } else if (suits_quads(*job)) {
-        auto kernel = ranges ? spawn_quads<Scope::RANGES> : spawn_quads<Scope::ALL>;
+        auto kernel = ranges && has_every_array(job->particles) ? spawn_quads<Scope::RANGES>
+                                                                : spawn_quads<Scope::ALL>;
         uint32_t quads = job->count / QUAD;
-        unsigned blocks = quads / BLOCK + 1;
-        if (ranges && blocks > 128u * context->cuda.multiprocessors)
-            blocks /= 4;
-        kernel<<<blocks, BLOCK, 0, stream>>>(*job, quads);
+        kernel<<<quads / BLOCK + 1, BLOCK, 0, stream>>>(*job, quads);
     } else {
         spawn_philox<<<TS_CEIL_DIV(job->count * job->scenes, BLOCK), BLOCK, 0, stream>>>(*job);
     }
