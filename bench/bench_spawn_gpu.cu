@@ -63,17 +63,14 @@ static void require_equal(const Block &a, const Block &b, const char *what) {
     check(cudaFree(differs));
 }
 
-template <class State> static double textbook_ms(const trispawn_particles &out) {
-    State *states;
-    check(cudaMalloc(&states, out.count * sizeof(State)));
-    double ms = gpu_ms(
+template <class State> static double textbook_ms(const trispawn_particles &out, void *room) {
+    auto *states = static_cast<State *>(room);
+    return gpu_ms(
         [&] {
             textbook_seed<<<out.count / BLOCK, BLOCK>>>(states);
             textbook_draw<<<out.count / BLOCK, BLOCK>>>(states, out);
         },
         3);
-    check(cudaFree(states));
-    return ms;
 }
 
 static trispawn_spawn_desc with_disc_power_and_palette(trispawn_spawn_desc desc) {
@@ -97,14 +94,17 @@ static void measure(trispawn_context *gpu, trispawn_context *cpu, unsigned bits)
                target);
     };
     bool large = bits == 26;
+    // Kept to the end: kernels run slower for a while after gigabytes are freed.
+    void *states;
+    check(cudaMalloc(&states, desc.count * sizeof(curandStatePhilox4_32_10_t)));
     double limit =
         gpu_ms([&] { check(cudaMemsetAsync(ours.data, 0x5A, desc.count * BYTES_EACH)); });
-    textbook_ms<curandStatePhilox4_32_10_t>(theirs.particles);
+    textbook_ms<curandStatePhilox4_32_10_t>(theirs.particles, states);
     row("Philox spawn", "cudaMemset", limit, large ? 0.95 : 0);
 
     desc.generator = TRISPAWN_GENERATOR_XORWOW;
-    row("XORWOW spawn", "textbook kernels", textbook_ms<curandStateXORWOW_t>(theirs.particles),
-        large ? 60 : 5);
+    row("XORWOW spawn", "textbook kernels",
+        textbook_ms<curandStateXORWOW_t>(theirs.particles, states), large ? 60 : 5);
 
     desc.generator = TRISPAWN_GENERATOR_PHILOX;
     desc = with_disc_power_and_palette(desc);
@@ -112,6 +112,7 @@ static void measure(trispawn_context *gpu, trispawn_context *cpu, unsigned bits)
     check(cpu, trispawn_spawn(cpu, &desc, &host.particles));
     check(gpu, trispawn_copy_particles(gpu, &theirs.particles, &host.particles));
     row("disc, power law, palette", "cudaMemset", limit, large ? 0.7 : 0);
+    check(cudaFree(states));
 }
 
 int main() {

@@ -8,6 +8,8 @@
 namespace {
 
 constexpr unsigned BLOCK = 128, QUAD = 4;
+constexpr unsigned QUAD_BLOCK = 64,
+                   QUAD_BLOCKS_AT_ONCE = 12; // 80 registers, which the full maths needs
 
 struct Words {
     unsigned at[TRISPAWN_PARTICLE_WORDS];
@@ -205,9 +207,9 @@ __device__ __forceinline__ void spawn_quad(const ts_spawn_job &job, uint32_t at)
 
 // The first threads also take the particles that no quad covers.
 template <Scope SCOPE>
-__global__ void __launch_bounds__(BLOCK, 8)
+__global__ void __launch_bounds__(QUAD_BLOCK, QUAD_BLOCKS_AT_ONCE)
     spawn_quads(const __grid_constant__ ts_spawn_job job, uint32_t quads) {
-    uint32_t thread = blockIdx.x * BLOCK + threadIdx.x;
+    uint32_t thread = blockIdx.x * QUAD_BLOCK + threadIdx.x;
     if (thread < quads)
         spawn_quad<SCOPE>(job, thread);
     if (thread >= uint32_t(job.count) % QUAD)
@@ -296,7 +298,7 @@ trispawn_status ts_cuda_spawn(trispawn_context *context, const ts_spawn_job *job
         auto kernel = ranges && has_every_array(job->particles) ? spawn_quads<Scope::RANGES>
                                                                 : spawn_quads<Scope::ALL>;
         uint32_t quads = job->count / QUAD;
-        kernel<<<quads / BLOCK + 1, BLOCK, 0, stream>>>(*job, quads);
+        kernel<<<quads / QUAD_BLOCK + 1, QUAD_BLOCK, 0, stream>>>(*job, quads);
     } else {
         spawn_philox<<<TS_CEIL_DIV(job->count * job->scenes, BLOCK), BLOCK, 0, stream>>>(*job);
     }
