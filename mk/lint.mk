@@ -16,7 +16,7 @@ TIDY_FLAGS.c := -std=c11
 TIDY_FLAGS.cpp := -std=c++17
 # Clang 14 wraps texture headers that CUDA has since dropped. Without them it parses CUDA 13.
 TIDY_FLAGS.cu = -std=c++17 --cuda-host-only --cuda-path=$(CUDA_HOME) -nocudalib \
-    -Xclang -fcuda-allow-variadic-functions \
+    -Xclang -fcuda-allow-variadic-functions -Wno-unknown-attributes \
     -Wno-unknown-cuda-version -D__CLANG_CUDA_TEXTURE_INTRINSICS_H__ -isystem $(BUILD)/tidy
 
 .PHONY: lint lint-style lint-tidy format

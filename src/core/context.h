@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <trispawn.h>
 
-#include "core/linkage.h"
 #include "core/scratch.h"
+#include "math/linkage.h"
 
 TS_BEGIN_C
 

@@ -4,7 +4,7 @@
 
 #include <trispawn.h>
 
-#include "core/linkage.h"
+#include "math/linkage.h"
 
 TS_BEGIN_C
 

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "core/linkage.h"
+#include "math/linkage.h"
 
 TS_INLINE uint32_t ts_get_be16(const uint8_t *from) {
     return (uint32_t)from[0] << 8 | from[1];

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "core/linkage.h"
+#include "math/linkage.h"
 #include "math/trig.h"
 
 /* The arrays being drawn: `corners` if that is set, and particles if not. */

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "core/linkage.h"
+#include "math/linkage.h"
 
 typedef enum ts_fault_kind {
     TS_FAULT_NONE,

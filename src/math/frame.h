@@ -5,7 +5,7 @@
 
 #include <trispawn.h>
 
-#include "core/linkage.h"
+#include "math/linkage.h"
 
 TS_INLINE size_t ts_pixel_pitch(const trispawn_frame *frame) {
     return frame->layout == TRISPAWN_LAYOUT_PLANAR ? 1 : frame->channels;

@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <trispawn/math/exact.h>
 
-#include "core/linkage.h"
+#include "math/linkage.h"
 
 /* Drops `low` bits. */
 TS_INLINE uint32_t ts_round_bits(uint32_t bits, unsigned low) {

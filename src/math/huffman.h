@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "core/linkage.h"
+#include "math/linkage.h"
 
 enum {
     TS_END_OF_BLOCK = 256,

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "core/linkage.h"
+#include "math/linkage.h"
 
 #ifdef __CUDACC__
 

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "core/linkage.h"
+#include "math/linkage.h"
 
 #define TS_MINSTD_MODULUS 0x7FFFFFFFu
 

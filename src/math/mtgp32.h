@@ -6,7 +6,7 @@
 
 #include <stdint.h>
 
-#include "core/linkage.h"
+#include "math/linkage.h"
 
 /* cuRAND's host API deals out batches from the first 64 parameter sets in turn. */
 enum { TS_MTGP32_LAG = 351, TS_MTGP32_BATCH = 256, TS_MTGP32_STREAMS = 64 };

@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <trispawn/math/elementary.h>
 
-#include "core/linkage.h"
+#include "math/linkage.h"
 
 /* The same angle, exactly, below 2^24 degrees. A larger float is an integer m * 2^e, and from
  * e = 3 on, 2^e modulo 360 repeats every 12. */

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/linkage.h"
+#include "math/linkage.h"
 
 static const char DIGITS[] = "0123456789";
 

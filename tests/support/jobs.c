@@ -92,6 +92,19 @@ static trispawn_status use_states(trispawn_context *context, workbench *bench, i
     return trispawn_spawn_resuming(context, &scene, &particles, &states);
 }
 
+static trispawn_status prepare_spawner(trispawn_context *context, workbench *bench, int variant) {
+    trispawn_spawn_desc scene = scene_of(bench, variant);
+    trispawn_spawner spawner;
+    trispawn_buffer *tables;
+    TRY(trispawn_prepare_spawner(context, &scene, bench->memory, &spawner, sizeof spawner,
+                                 &tables));
+    trispawn_status status =
+        trispawn_copy(context, bench->output, bench->memory, spawner.colors.words, bench->memory,
+                      spawner.colors.width * sizeof(unsigned));
+    trispawn_buffer_destroy(tables);
+    return status;
+}
+
 static trispawn_status fill(trispawn_context *context, workbench *bench, int generator) {
     trispawn_fill_desc desc = TRISPAWN_FILL_DESC_INIT;
     desc.generator = (trispawn_generator)generator;
@@ -282,6 +295,7 @@ const job JOBS[] = {
     JOB(spawn, RAMP, false),
     JOB(use_states, TRISPAWN_GENERATOR_PHILOX, false),
     JOB(use_states, TRISPAWN_GENERATOR_XORWOW, false),
+    JOB(prepare_spawner, RAMP, true),
     JOB(fill, TRISPAWN_GENERATOR_PHILOX, false),
     JOB(fill, TRISPAWN_GENERATOR_XORWOW, false),
     JOB(fill, TRISPAWN_GENERATOR_MTGP32, false),

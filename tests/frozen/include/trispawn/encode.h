@@ -17,7 +17,7 @@ typedef enum trispawn_format {
 /* Who makes a PNG. The bytes depend on the request and the pixels alone, never on the device. */
 typedef enum trispawn_encoder {
     TRISPAWN_ENCODER_AUTO = 0, /* the run coder for PNG, and stb for the other formats */
-    TRISPAWN_ENCODER_STB = 1,  /* stb_image_write on libdeflate: smaller on photographs */
+    TRISPAWN_ENCODER_STB = 1,  /* stb_image_write on libdeflate: slower, but smaller */
     TRISPAWN_ENCODER_RUNS = 2  /* the run coder: fast on flat shapes, on the CPU or the GPU */
 } trispawn_encoder;
 

@@ -1,6 +1,6 @@
-/* Lets one internal header serve both C and CUDA. */
-#ifndef TS_CORE_LINKAGE_H
-#define TS_CORE_LINKAGE_H
+/* Lets one internal header serve both C and CUDA, and the small macros that all of them use. */
+#ifndef TS_MATH_LINKAGE_H
+#define TS_MATH_LINKAGE_H
 
 #ifdef __cplusplus
 #define TS_BEGIN_C extern "C" {
