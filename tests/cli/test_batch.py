@@ -185,10 +185,12 @@ def test_under_mpirun(trispawn, ranks):
     mpirun = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n", str(ranks)]
     mpirun += ["--mca", "oob_tcp_if_include", "lo", "--mca", "plm", "isolated"]
     command = trispawn.command("batch", *TARS, "--shard", "auto", "-o")
-    subprocess.run([*mpirun, *command, "set"], check=True, timeout=120, env=environment())
+    # Its hwloc looks for GPUs on every X display, and dies if one closes, as the demo's do.
+    no_displays = environment(HWLOC_COMPONENTS="-gl")
+    subprocess.run([*mpirun, *command, "set"], check=True, timeout=120, env=no_displays)
     assert not differing(files("set"), files("whole"))
     apart = ["sh", "-c", 'exec "$@" rank$OMPI_COMM_WORLD_RANK', "sh", *command]
-    subprocess.run([*mpirun, *apart], check=True, timeout=120, env=environment())
+    subprocess.run([*mpirun, *apart], check=True, timeout=120, env=no_displays)
     tars = sorted(int(path.stem) for path in Path(f"rank{ranks - 1}").glob("*.tar"))
     assert tars == list(range(ranks - 1, 17, ranks))
 
