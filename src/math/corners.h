@@ -27,11 +27,26 @@ typedef struct ts_corners {
 } ts_corners;
 
 /* In float64, so that a late frame of an animation is as exact as the first. */
-TS_INLINE float ts_turned_angle(float angle, float velocity, float time) {
-    double degrees = angle + (double)velocity * time;
-    if (fabs(degrees) > 1e12)
-        degrees = fmod(degrees, 360.0);
+TS_INLINE double ts_turned_angle(float angle, float velocity, float time) {
+    return angle + (double)velocity * time;
+}
+
+#define TS_HUGE_ANGLE 1e12
+
+/* About -180..180, for an angle that is not huge. */
+TS_INLINE float ts_without_turns(double degrees) {
     return (float)(degrees - 360 * rint(degrees * (1.0 / 360)));
+}
+
+/* The first corner lies (dx, dy) from the centre. */
+TS_INLINE void ts_place_corners(ts_corners *corners, float x, float y, float dx, float dy) {
+    const float sin_120 = 0.8660254f;
+    corners->x[0] = x + dx;
+    corners->y[0] = y + dy;
+    corners->x[1] = x + (-0.5f * dx - sin_120 * dy);
+    corners->y[1] = y + (-0.5f * dy + sin_120 * dx);
+    corners->x[2] = x + (-0.5f * dx + sin_120 * dy);
+    corners->y[2] = y + (-0.5f * dy - sin_120 * dx);
 }
 
 TS_INLINE ts_corners ts_particle_corners(const ts_source *source, size_t i) {
@@ -44,16 +59,13 @@ TS_INLINE ts_corners ts_particle_corners(const ts_source *source, size_t i) {
     corners.empty = radius <= 0;
     radius = corners.empty ? 0 : radius;
     float sine = NAN, cosine = NAN;
-    if (corners.finite)
-        ts_sincos_degrees(ts_turned_angle(angle, velocity, source->time), &sine, &cosine);
-    const float sin_120 = 0.8660254f;
-    float dx = radius * cosine, dy = radius * sine;
-    corners.x[0] = x + dx;
-    corners.y[0] = y + dy;
-    corners.x[1] = x + (-0.5f * dx - sin_120 * dy);
-    corners.y[1] = y + (-0.5f * dy + sin_120 * dx);
-    corners.x[2] = x + (-0.5f * dx + sin_120 * dy);
-    corners.y[2] = y + (-0.5f * dy - sin_120 * dx);
+    if (corners.finite) {
+        double degrees = ts_turned_angle(angle, velocity, source->time);
+        if (fabs(degrees) > TS_HUGE_ANGLE)
+            degrees = fmod(degrees, 360.0);
+        ts_sincos_reduced(ts_without_turns(degrees), &sine, &cosine);
+    }
+    ts_place_corners(&corners, x, y, radius * cosine, radius * sine);
     return corners;
 }
 

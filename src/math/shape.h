@@ -145,6 +145,14 @@ TS_INLINE uint32_t ts_paint_of(const ts_source *source, const ts_style *style, s
     return paint;
 }
 
+TS_INLINE bool ts_opacity_shows(float opacity, const ts_style *style) {
+    return style->opaque_only ? opacity >= 1 : opacity > 0;
+}
+
+TS_INLINE float ts_shape_opacity(float opacity, const ts_style *style) {
+    return style->rule == TRISPAWN_RULE_IDS ? 1 : TS_MIN(opacity, 1);
+}
+
 /* Returns false for a triangle that draws nothing, and says in `fault` if that is an error. */
 TS_INLINE bool ts_admit(const ts_corners *corners, float opacity, const ts_style *style,
                         ts_fault_kind *fault) {
@@ -164,7 +172,7 @@ TS_INLINE bool ts_admit(const ts_corners *corners, float opacity, const ts_style
                               bottom - top > TRISPAWN_MAX_WRAPS * height))
         *fault = TS_FAULT_TOO_MANY_WRAPS;
     else
-        return style->opaque_only ? opacity >= 1 : opacity > 0;
+        return ts_opacity_shows(opacity, style);
     return false;
 }
 
@@ -183,7 +191,7 @@ TS_INLINE bool ts_make_shape(const ts_source *source, const ts_style *style,
         shape->x[k] = ts_snap(corners->x[k], cimg);
         shape->y[k] = ts_snap(corners->y[k], cimg);
     }
-    shape->opacity = style->rule == TRISPAWN_RULE_IDS ? 1 : TS_MIN(opacity, 1);
+    shape->opacity = ts_shape_opacity(opacity, style);
     shape->paint = ts_paint_of(source, style, i, index, inside);
     if (!ts_orient(shape) && !cimg)
         return false;

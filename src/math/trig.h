@@ -18,12 +18,16 @@ TS_INLINE float ts_reduce_degrees(float degrees) {
     return degrees < 0 ? -reduced : reduced;
 }
 
-/* About 1 ulp for any finite angle, exact at multiples of 90, and NaN for any other. */
-TS_INLINE void ts_sincos_degrees(float degrees, float *sine, float *cosine) {
-    float angle = ts_reduce_degrees(degrees);
+/* For an angle that ts_reduce_degrees would leave as it is. */
+TS_INLINE void ts_sincos_reduced(float angle, float *sine, float *cosine) {
     float quadrant = trispawn_fma(angle, 1.0f / 90, TRISPAWN_ROUNDER);
     float rest = trispawn_fma(trispawn_add(quadrant, -TRISPAWN_ROUNDER), -90, angle);
     trispawn_sincos(trispawn_bits_of(quadrant), rest, sine, cosine);
+}
+
+/* About 1 ulp for any finite angle, exact at multiples of 90, and NaN for any other. */
+TS_INLINE void ts_sincos_degrees(float degrees, float *sine, float *cosine) {
+    ts_sincos_reduced(ts_reduce_degrees(degrees), sine, cosine);
 }
 
 #endif
