@@ -1,9 +1,9 @@
-/* Separate contexts work from separate threads. CI runs this under ThreadSanitizer too. */
+/* Threads with a context each, and the workers of one. CI runs this under ThreadSanitizer too. */
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "support/canvas.h"
 #include "support/jobs.h"
-#include "support/support.h"
 
 enum { THREADS = 8, MAX_JOBS = 64 };
 
@@ -29,8 +29,7 @@ static void *run_all(void *argument) {
 }
 
 static void eight_threads_get_what_one_does(void **state) {
-    if (getenv("TRISPAWN_SMALL"))
-        skip();
+    skip_if_small();
     assert_true(JOB_COUNT <= MAX_JOBS);
     trispawn_context *context = context_for(state);
     runner runners[THREADS + 1], *alone = &runners[THREADS];
@@ -66,8 +65,39 @@ static void eight_threads_get_what_one_does(void **state) {
     assert_int_equal(differences, 0);
 }
 
+/* Wide frames with fewer stripes of 32 rows than there are threads, as many, and more. */
+static void workers_share_a_stripe(void **state) {
+    (void)state;
+    skip_if_small();
+    const uint32_t heights[] = {1, 90, 160, 290};
+    trispawn_context *contexts[] = {cpu_context(1, TRISPAWN_SIMD_AUTO),
+                                    cpu_context(5, TRISPAWN_SIMD_AUTO)};
+    for (size_t round = 0; round < 16; round++) {
+        trispawn_spawn_desc scene = TRISPAWN_SPAWN_DESC_INIT;
+        trispawn_draw_desc desc = TRISPAWN_DRAW_DESC_INIT;
+        desc.rule = round / 4 % 2 ? TRISPAWN_RULE_CIMG : TRISPAWN_RULE_SMOOTH;
+        scene.seed = round;
+        scene.count = round < 8 ? 500 : 20000; /* the second in several chunks */
+        scene.width = 1500;
+        scene.height = heights[round % 4];
+        trispawn_frame frames[2];
+        for (size_t i = 0; i < 2; i++) {
+            frames[i] = new_frame(scene.width, scene.height, 3, TRISPAWN_LAYOUT_INTERLEAVED, 0);
+            assert_ok(contexts[i], trispawn_render(contexts[i], &scene, &desc, &frames[i]));
+        }
+        assert_memory_equal(frames[0].pixels, frames[1].pixels, frames[0].frame_pitch);
+        free(frames[0].pixels);
+        free(frames[1].pixels);
+    }
+    trispawn_context_destroy(contexts[0]);
+    trispawn_context_destroy(contexts[1]);
+}
+
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {test_on_both(eight_threads_get_what_one_does)};
+    const struct CMUnitTest tests[] = {
+        test_on_both(eight_threads_get_what_one_does),
+        cmocka_unit_test(workers_share_a_stripe),
+    };
     filter_tests(argc, argv);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

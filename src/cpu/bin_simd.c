@@ -3,13 +3,12 @@
 
 #include "cpu/draw.h"
 
-enum { PREFETCH_AHEAD = 16 };
+enum { PREFETCH_AHEAD = 32 };
 
 static uint32_t list_slots(const uint64_t *bits, uint32_t words, uint32_t *slots) {
     uint32_t count = 0;
     for (uint32_t word = 0; word < words; word++)
-        for (uint64_t rest = bits[word]; rest; rest &= rest - 1)
-            slots[count++] = word * 64 + (uint32_t)__builtin_ctzll(rest);
+        count += ts_list_bits(bits[word], word * 64, slots + count);
     return count;
 }
 
@@ -29,61 +28,25 @@ static ts_box trim_to_edges(const ts_shape *shape, ts_box box) {
     return box;
 }
 
-static void mark_columns(const ts_segment *segment, const ts_shape *shapes, uint32_t count,
-                         ts_box area, bool centres) {
-    uint32_t words = TS_CEIL_DIV(count, 64);
+void TS_SIMD(ts_bin_stripe)(const ts_cpu_pass *work, size_t index, ts_stripe *stripe) {
+    const ts_shape *shapes = work->shapes + (size_t)stripe->picture * work->words * 64;
+    const ts_box area = stripe->box;
+    bool centres = ts_samples_centres(work->pass.style.rule);
+    uint32_t *slots = stripe->slots;
+    uint32_t count = list_slots(work->stripe_bits + index * work->words, work->words, slots);
+    stripe->words = TS_CEIL_DIV(count, 64);
     uint64_t marks[TS_MOST_LINES + 1];
-    memset(marks, 0, (segment->columns + 1) * sizeof marks[0]);
+    memset(marks, 0, (work->columns + 1) * sizeof marks[0]);
     for (uint32_t i = 0; i < count; i++) {
-        __builtin_prefetch(shapes + segment->slots[TS_MIN(i + PREFETCH_AHEAD, count - 1)]);
-        const ts_shape *shape = shapes + segment->slots[i];
+        __builtin_prefetch(shapes + slots[TS_MIN(i + PREFETCH_AHEAD, count - 1)]);
+        const ts_shape *shape = shapes + slots[i];
         ts_box box = ts_shape_box(shape, centres, area);
         if (box.x1 - box.x0 > 2 * TS_BIN_WIDTH)
             box = trim_to_edges(shape, box);
         if (box.x0 < box.x1)
-            ts_mark_lines(marks, (uint32_t)(box.x0 - area.x0) / TS_BIN_WIDTH,
-                          (uint32_t)(box.x1 - 1 - area.x0) / TS_BIN_WIDTH, i % 64);
+            ts_mark_lines(marks, (uint32_t)box.x0 / TS_BIN_WIDTH,
+                          (uint32_t)(box.x1 - 1) / TS_BIN_WIDTH, i % 64);
         if (i % 64 == 63 || i == count - 1)
-            ts_flush_marks(marks, segment->columns, segment->bits + i / 64, words);
-    }
-}
-
-static bool needs_painting(const ts_pass *pass, const ts_bin_state *state) {
-    return !pass->resumes || pass->kind == TS_PASS_CIMG || state->finished_at == TS_UNFINISHED;
-}
-
-void TS_SIMD(ts_draw_segment)(ts_cpu_pass *work, const ts_segment *segment) {
-    const ts_pass *pass = &work->pass;
-    size_t stripe = (size_t)segment->picture * work->stripes + segment->stripe;
-    ts_bin_state *states = work->bins + stripe * work->columns + segment->first_column;
-    bool needed = false;
-    for (uint32_t column = 0; column < segment->columns; column++)
-        needed |= needs_painting(pass, states + column);
-    if (!needed)
-        return;
-
-    ts_box area = ts_band_of(pass);
-    area.x0 = (int32_t)segment->first_column * TS_BIN_WIDTH;
-    area.y0 += (int32_t)segment->stripe * TS_BIN_HEIGHT;
-    area.x1 = TS_MIN(area.x1, area.x0 + (int32_t)segment->columns * TS_BIN_WIDTH);
-    area.y1 = TS_MIN(area.y1, area.y0 + TS_BIN_HEIGHT);
-    uint32_t count =
-        list_slots(work->stripe_bits + stripe * work->words, work->words, segment->slots);
-    ts_bin bin = {
-        .picture = segment->picture,
-        .box = area,
-        .shapes = work->shapes + (size_t)segment->picture * work->words * 64,
-        .slots = segment->slots,
-        .words = TS_CEIL_DIV(count, 64),
-    };
-    mark_columns(segment, bin.shapes, count, area, ts_samples_centres(pass->style.rule));
-
-    for (uint32_t column = 0; column < segment->columns; column++) {
-        bin.box.x0 = area.x0 + (int32_t)column * TS_BIN_WIDTH;
-        bin.box.x1 = TS_MIN(area.x1, bin.box.x0 + TS_BIN_WIDTH);
-        bin.state = states + column;
-        bin.bits = segment->bits + (size_t)column * bin.words;
-        if (needs_painting(pass, bin.state))
-            TS_SIMD(ts_paint_bin)(work, &bin);
+            ts_flush_marks(marks, work->columns, stripe->bits + i / 64, stripe->words);
     }
 }

@@ -1,17 +1,29 @@
-/* Deals a pass out to the threads. */
+/* Deals a pass out to the threads. Each takes a whole stripe, whose shapes then stay in its cache.
+ * Once no stripe is left, a thread helps with the bins of the others', so all end together. */
 #include "cpu/draw.h"
 
+#include <sched.h>
+#include <stdalign.h>
 #include <string.h>
+
+enum { CACHE_LINE = 64 };
+
+/* A stripe in hand, which its slots and bitmaps follow in memory. Helpers start only when every
+ * stripe has been taken, so a room is never used again under them. */
+typedef struct room {
+    alignas(CACHE_LINE) atomic_int unclaimed; /* bins, if above 0 */
+    ts_stripe stripe;
+    ts_bin_state *states;
+} room;
 
 typedef struct plan {
     ts_cpu_pass work;
     trispawn_context *context;
-    uint32_t setups;   /* tasks a picture */
-    uint32_t segments; /* tasks a stripe */
-    uint32_t segment_columns;
-    size_t paint_tasks;
-    uint8_t *rooms; /* one for each worker: a segment's slots, then its bitmaps */
-    size_t room_bytes, slots_bytes;
+    uint32_t setups; /* tasks a picture */
+    size_t stripes;  /* of all the pictures */
+    uint8_t *rooms;  /* one for each worker, or for each stripe if those are no more */
+    size_t room_count, room_bytes, slots_bytes;
+    atomic_size_t binned;
     atomic_bool cancelled;
 } plan;
 
@@ -22,26 +34,86 @@ static void set_up_task(void *user, size_t task, uint32_t worker) {
     (&p->work, (uint32_t)(task / p->setups), (uint32_t)(task % p->setups) * TS_SETUP_WORDS);
 }
 
+static room *room_at(const plan *p, size_t index) {
+    return (room *)(p->rooms + index * p->room_bytes);
+}
+
+static bool needs_painting(const ts_pass *pass, const ts_bin_state *state) {
+    return !pass->resumes || pass->kind == TS_PASS_CIMG || state->finished_at == TS_UNFINISHED;
+}
+
+static void bin_stripe(plan *p, size_t index, room *own) {
+    const ts_cpu_pass *work = &p->work;
+    ts_bin_state *states = work->bins + index * work->columns;
+    bool needed = false;
+    for (uint32_t column = 0; column < work->columns; column++)
+        needed |= needs_painting(&work->pass, states + column);
+    if (!needed)
+        return;
+    ts_box box = ts_band_of(&work->pass);
+    box.y0 += (int32_t)(index % work->stripes) * TS_BIN_HEIGHT;
+    box.y1 = TS_MIN(box.y1, box.y0 + TS_BIN_HEIGHT);
+    own->states = states;
+    own->stripe = (ts_stripe){
+        .picture = (uint32_t)(index / work->stripes),
+        .box = box,
+        .slots = (uint32_t *)(own + 1),
+        .bits = (uint64_t *)((uint8_t *)(own + 1) + p->slots_bytes),
+    };
+    TS_SIMD_PICK(p->context, ts_bin_stripe)(work, index, &own->stripe);
+    atomic_store(&own->unclaimed, (int)work->columns);
+}
+
+static void paint_unclaimed(plan *p, room *from) {
+    const ts_stripe *stripe = &from->stripe;
+    for (int left;
+         atomic_load(&from->unclaimed) > 0 && (left = atomic_fetch_sub(&from->unclaimed, 1)) > 0;) {
+        uint32_t column = p->work.columns - (uint32_t)left;
+        ts_bin bin = {
+            .picture = stripe->picture,
+            .box = stripe->box,
+            .state = from->states + column,
+            .shapes = p->work.shapes + (size_t)stripe->picture * p->work.words * 64,
+            .slots = stripe->slots,
+            .bits = stripe->bits + (size_t)column * stripe->words,
+            .words = stripe->words,
+        };
+        bin.box.x0 = (int32_t)column * TS_BIN_WIDTH;
+        bin.box.x1 = TS_MIN(bin.box.x1, bin.box.x0 + TS_BIN_WIDTH);
+        if (needs_painting(&p->work.pass, bin.state))
+            TS_SIMD_PICK(p->context, ts_paint_bin)(&p->work, &bin);
+    }
+}
+
+/* Each helper starts at another room, and stays while any stripe is still being binned. */
+static void help(plan *p, size_t start) {
+    for (;; sched_yield()) {
+        bool all_binned = atomic_load(&p->binned) == p->stripes;
+        for (size_t i = 0; i < p->room_count; i++)
+            paint_unclaimed(p, room_at(p, (start + i) % p->room_count));
+        if (all_binned)
+            return;
+    }
+}
+
+/* The tasks are the stripes, and then the helpers. */
 static void paint_task(void *user, size_t task, uint32_t worker) {
     plan *p = user;
-    if (atomic_load_explicit(&p->cancelled, memory_order_relaxed))
+    if (task >= p->stripes) {
+        help(p, worker);
         return;
-    size_t stripe = task / p->segments;
-    uint32_t first_column = (uint32_t)(task % p->segments) * p->segment_columns;
-    uint8_t *room = p->rooms + worker * p->room_bytes;
-    ts_segment segment = {
-        .picture = (uint32_t)(stripe / p->work.stripes),
-        .stripe = (uint32_t)(stripe % p->work.stripes),
-        .first_column = first_column,
-        .columns = TS_MIN(p->segment_columns, p->work.columns - first_column),
-        .slots = (uint32_t *)room,
-        .bits = (uint64_t *)(room + p->slots_bytes),
-    };
-    TS_SIMD_PICK(p->context, ts_draw_segment)(&p->work, &segment);
+    }
+    room *own = room_at(p, p->room_count == p->stripes ? task : worker);
+    bool cancelled = atomic_load(&p->cancelled);
+    if (!cancelled)
+        bin_stripe(p, task, own);
+    atomic_fetch_add(&p->binned, 1);
+    paint_unclaimed(p, own);
 
     const double *span = p->work.pass.progress;
-    double done = span[0] + (span[1] - span[0]) * (double)task / (double)p->paint_tasks;
-    if (worker == 0 && ts_progress(p->context, done) != TRISPAWN_OK) /* the calling thread */
+    double done = span[0] + (span[1] - span[0]) * (double)task / (double)p->stripes;
+    if (worker == 0 && !cancelled &&
+        ts_progress(p->context, done) != TRISPAWN_OK) /* the calling thread */
         atomic_store(&p->cancelled, true);
 }
 
@@ -63,24 +135,19 @@ static trispawn_status reserve_shared(trispawn_context *context, ts_cpu_pass *wo
                       &work->save_area);
 }
 
-/* Stripes are cut up only where there are too few for the threads, since each piece reads all of
- * the stripe's shapes. */
-static trispawn_status plan_painting(plan *p) {
-    const ts_cpu_pass *work = &p->work;
-    size_t stripes = (size_t)work->pass.frame.count * work->stripes, threads = p->context->threads;
-    uint32_t pieces = (uint32_t)TS_CEIL_DIV(2 * threads - 1, stripes);
-    p->segment_columns = TS_CEIL_DIV(work->columns, pieces);
-    p->segments = TS_CEIL_DIV(work->columns, p->segment_columns);
-    p->paint_tasks = stripes * p->segments;
-
+static trispawn_status reserve_rooms(plan *p) {
     size_t most = 0;
-    for (size_t stripe = 0; stripe < stripes; stripe++)
-        most = TS_MAX(most, atomic_load(&work->population[stripe]));
-    most = TS_ROUND_UP(most, 512); /* whole cache lines, so that no two workers share one */
+    for (size_t stripe = 0; stripe < p->stripes; stripe++)
+        most = TS_MAX(most, atomic_load(&p->work.population[stripe]));
+    most = TS_ROUND_UP(most + TS_LIST_STEP, 8 * (size_t)CACHE_LINE); /* no two rooms share a line */
     p->slots_bytes = most * sizeof(uint32_t);
-    p->room_bytes = p->slots_bytes + most / 8 * p->segment_columns;
-    return ts_reserve(p->context, TS_SLOT_DRAW_WORKERS, TS_SPACE_HOST, threads * p->room_bytes,
-                      &p->rooms);
+    p->room_bytes = sizeof(room) + p->slots_bytes + most / 8 * p->work.columns;
+    p->room_count = TS_MIN(p->context->threads, p->stripes);
+    TS_TRY(ts_reserve(p->context, TS_SLOT_DRAW_WORKERS, TS_SPACE_HOST,
+                      p->room_count * p->room_bytes, &p->rooms));
+    for (size_t i = 0; i < p->room_count; i++)
+        atomic_init(&room_at(p, i)->unclaimed, 0);
+    return TRISPAWN_OK;
 }
 
 trispawn_status ts_cpu_draw(trispawn_context *context, const ts_pass *pass, bool *finished) {
@@ -90,11 +157,13 @@ trispawn_status ts_cpu_draw(trispawn_context *context, const ts_pass *pass, bool
     p.work.stripes = TS_CEIL_DIV(pass->bottom - pass->top, TS_BIN_HEIGHT);
     p.work.words = TS_CEIL_DIV(ts_slot_count(pass), 64);
     p.setups = TS_CEIL_DIV(p.work.words, TS_SETUP_WORDS);
+    p.stripes = (size_t)pass->frame.count * p.work.stripes;
     TS_TRY(reserve_shared(context, &p.work));
     ts_parallel_for(context, (size_t)pass->frame.count * p.setups, set_up_task, &p);
     TS_TRY(ts_report_fault(context, atomic_load(&p.work.fault)));
-    TS_TRY(plan_painting(&p));
-    ts_parallel_for(context, p.paint_tasks, paint_task, &p);
+    TS_TRY(reserve_rooms(&p));
+    size_t helpers = TS_MIN(context->threads, p.stripes * p.work.columns) - 1;
+    ts_parallel_for(context, p.stripes + helpers, paint_task, &p);
     *finished = !atomic_load(&p.work.unfinished);
     return atomic_load(&p.cancelled) ? TRISPAWN_CANCELLED : TRISPAWN_OK;
 }

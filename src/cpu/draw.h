@@ -21,6 +21,7 @@ enum {
     TS_BIN_BYTES =
         TS_BIN_WIDTH * (TS_BIN_HEIGHT + 2) * TS_SAVED_PIXEL_BYTES, /* holds a ts_canvas */
     TS_MOST_LINES = TRISPAWN_MAX_SIDE / TS_BIN_HEIGHT,
+    TS_LIST_STEP = 4,
     TS_SETUP_WORDS = 64 /* of 64 slots each, in one task */
 };
 
@@ -56,12 +57,14 @@ typedef struct ts_bin {
     uint32_t words;
 } ts_bin;
 
-/* Some neighbouring bins of one stripe, with room to bin them. */
-typedef struct ts_segment {
-    uint32_t picture, stripe, first_column, columns;
-    uint32_t *slots; /* [population] */
-    uint64_t *bits;  /* [columns][population / 64, rounded up] */
-} ts_segment;
+/* One stripe's shapes, by bin. */
+typedef struct ts_stripe {
+    uint32_t picture;
+    ts_box box;
+    uint32_t *slots; /* [population + TS_LIST_STEP] */
+    uint64_t *bits;  /* [columns][words] */
+    uint32_t words;
+} ts_stripe;
 
 /* Sets `bit` in lines first..last, in constant time: it marks where the run starts and ends. */
 TS_INLINE void ts_mark_lines(uint64_t *marks /* [lines + 1] */, uint32_t first, uint32_t last,
@@ -81,11 +84,23 @@ TS_INLINE void ts_flush_marks(uint64_t *marks, uint32_t lines, uint64_t *word, s
     marks[lines] = 0;
 }
 
+/* Writes base + the place of each set bit, and returns how many. It writes four at a time, so that
+ * the length of a short list is no branch to guess: `list` needs room for four more. */
+TS_INLINE uint32_t ts_list_bits(uint64_t bits, uint32_t base, uint32_t *list) {
+    uint32_t count = (uint32_t)__builtin_popcountll(bits);
+    do {
+        TS_UNROLL
+        for (int i = 0; i < TS_LIST_STEP; i++, bits &= bits - 1)
+            *list++ = base + (uint32_t)__builtin_ctzll(bits | (uint64_t)1 << 63);
+    } while (bits);
+    return count;
+}
+
 typedef void ts_set_up_fn(ts_cpu_pass *work, uint32_t picture, uint32_t first_word);
-typedef void ts_draw_segment_fn(ts_cpu_pass *work, const ts_segment *segment);
+typedef void ts_bin_stripe_fn(const ts_cpu_pass *work, size_t index, ts_stripe *stripe);
 typedef void ts_paint_bin_fn(ts_cpu_pass *work, const ts_bin *bin);
 TS_SIMD_DECLARE(ts_set_up_fn, ts_set_up);
-TS_SIMD_DECLARE(ts_draw_segment_fn, ts_draw_segment);
+TS_SIMD_DECLARE(ts_bin_stripe_fn, ts_bin_stripe);
 TS_SIMD_DECLARE(ts_paint_bin_fn, ts_paint_bin);
 
 #endif

@@ -2,11 +2,11 @@
 #include "cpu/sparse.h"
 
 /* Walks a bin's bitmap a few shapes ahead of painting, so that they arrive in the cache in time. */
-enum { QUEUE_AHEAD = 16 };
+enum { QUEUE_FILL = 64, QUEUE_AHEAD = 6 };
 typedef struct queue {
     const ts_bin *bin;
     uint32_t word, next, count;
-    uint32_t slots[QUEUE_AHEAD + 64];
+    uint32_t slots[QUEUE_FILL + 64 + TS_LIST_STEP];
 } queue;
 
 TS_INLINE void start_queue(queue *q, const ts_bin *bin) {
@@ -17,12 +17,12 @@ TS_INLINE void start_queue(queue *q, const ts_bin *bin) {
 static bool refill(queue *q) {
     const ts_bin *bin = q->bin;
     uint32_t count = 0, word = q->word;
-    for (; word < bin->words && count < QUEUE_AHEAD; word++)
-        for (uint64_t rest = bin->bits[word]; rest; rest &= rest - 1) {
-            uint32_t slot = bin->slots[word * 64 + (uint32_t)__builtin_ctzll(rest)];
-            __builtin_prefetch(bin->shapes + slot);
-            q->slots[count++] = slot;
-        }
+    for (; word < bin->words && count < QUEUE_FILL; word++)
+        count += ts_list_bits(bin->bits[word], word * 64, q->slots + count);
+    for (uint32_t i = 0; i < count; i++)
+        q->slots[i] = bin->slots[q->slots[i]];
+    for (uint32_t i = 0; i < TS_MIN(count, QUEUE_AHEAD); i++)
+        __builtin_prefetch(bin->shapes + q->slots[i]);
     q->word = word;
     q->next = 0;
     q->count = count;
@@ -32,6 +32,7 @@ static bool refill(queue *q) {
 TS_INLINE bool next_slot(queue *q, uint32_t *slot) {
     if (q->next == q->count && !refill(q))
         return false;
+    __builtin_prefetch(q->bin->shapes + q->slots[TS_MIN(q->next + QUEUE_AHEAD, q->count - 1)]);
     *slot = q->slots[q->next++];
     return true;
 }
