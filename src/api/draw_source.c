@@ -2,47 +2,36 @@
 #include "api/draw_job.h"
 #include "api/spawn.h"
 
-enum { FLOATS = 7 }; /* the most that a triangle has: six coordinates and an opacity */
-
-/* Room for FLOATS arrays of *stride floats, and then the colours. */
-static trispawn_status reserve_arrays(const ts_draw_job *job, const ts_backend *backend,
-                                      size_t count, float **floats, size_t *stride) {
-    *stride = TS_ROUND_UP(count, 16);
-    return ts_reserve(job->context, TS_SLOT_DRAW_SOURCE, (ts_space)backend->memory,
-                      *stride * (FLOATS * sizeof(float) + 3), floats);
-}
-
+/* Every array is spawned, needed or not, since the GPU's fastest kernel takes no fewer. */
 static trispawn_status spawn_chunk(const ts_draw_job *job, const ts_backend *backend,
                                    uint32_t picture, uint32_t pictures, uint64_t first,
                                    uint32_t count, ts_source *chunk) {
-    float *floats;
-    size_t stride;
     trispawn_particles particles = TRISPAWN_PARTICLES_INIT;
-    particles.count = (uint64_t)pictures * count;
-    TS_TRY(reserve_arrays(job, backend, particles.count, &floats, &stride));
-    particles.memory = backend->memory;
-    chunk->x = particles.x = floats;
-    chunk->y = particles.y = floats + stride;
-    chunk->radius = particles.radius = floats + 2 * stride;
-    chunk->angle = particles.angle = floats + 3 * stride;
-    chunk->velocity = particles.velocity = chunk->time != 0 ? floats + 4 * stride : NULL;
-    chunk->opacity = particles.opacity = floats + 5 * stride;
-    chunk->color = particles.color = (uint8_t *)(floats + FLOATS * stride);
+    TS_TRY(ts_stage_particles(job->context, TS_SLOT_DRAW_SOURCE, backend->memory,
+                              (uint64_t)pictures * count, true, &particles));
+    chunk->x = particles.x;
+    chunk->y = particles.y;
+    chunk->radius = particles.radius;
+    chunk->angle = particles.angle;
+    chunk->velocity = chunk->time != 0 ? particles.velocity : NULL;
+    chunk->opacity = particles.opacity;
+    chunk->color = particles.color;
     chunk->color_pitch = particles.color_pitch;
     trispawn_spawn_desc slice = *job->scene;
     slice.scene += picture;
     slice.first += first;
     slice.count = count;
-    return count ? ts_spawn_scenes(job->context, backend, &slice, pictures, &particles)
-                 : TRISPAWN_OK;
+    return ts_spawn_scenes(job->context, backend, &slice, pictures, &particles);
 }
 
 /* Copies the arrays of `chunk` between the host and the GPU, and points it at the copies. */
 static trispawn_status copy_chunk(const ts_draw_job *job, const ts_backend *backend, uint32_t count,
                                   ts_source *chunk) {
+    enum { FLOATS = 7 }; /* the most that a triangle has: six coordinates and an opacity */
     float *floats;
-    size_t stride;
-    TS_TRY(reserve_arrays(job, backend, count, &floats, &stride));
+    size_t stride = TS_ROUND_UP((size_t)count, 16);
+    TS_TRY(ts_reserve(job->context, TS_SLOT_DRAW_SOURCE, (ts_space)backend->memory,
+                      stride * (FLOATS * sizeof(float) + 3), &floats));
     uint8_t *color = (uint8_t *)(floats + FLOATS * stride);
     const float **arrays[] = {&chunk->corners, &chunk->x,        &chunk->y,      &chunk->radius,
                               &chunk->angle,   &chunk->velocity, &chunk->opacity};

@@ -70,13 +70,13 @@ trispawn_status trispawn_alloc_particles(trispawn_context *context, trispawn_par
 }
 
 trispawn_status ts_stage_particles(trispawn_context *context, ts_slot slot, trispawn_memory memory,
-                                   uint64_t count, trispawn_particles *particles) {
+                                   uint64_t count, bool all, trispawn_particles *particles) {
     uint8_t *block;
     particles->memory = memory;
     particles->count = count;
     particles->color_pitch = 3;
     TS_TRY(ts_reserve(context, slot, (ts_space)memory, block_bytes(particles), &block));
-    lay_out(particles, block, false);
+    lay_out(particles, block, all);
     return TRISPAWN_OK;
 }
 

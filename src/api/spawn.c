@@ -33,7 +33,7 @@ static trispawn_status spawn_through_gpu(trispawn_context *context, const ts_spa
     ts_spawn_job staged = *job;
     size_t bytes = job->states ? trispawn_states_bytes(job->spawner.generator, job->count) : 0;
     TS_TRY(ts_stage_particles(context, TS_SLOT_SPAWN_STAGING, TRISPAWN_MEMORY_DEVICE, job->count,
-                              &staged.particles));
+                              false, &staged.particles));
     if (job->states)
         TS_TRY(ts_reserve(context, TS_SLOT_SPAWN_STATES, TS_SPACE_DEVICE, bytes, &staged.states));
     if (job->states_use == TS_STATES_RESUME)

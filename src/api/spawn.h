@@ -16,10 +16,10 @@ trispawn_status ts_read_spawn_desc(trispawn_context *context, trispawn_spawn_des
 trispawn_status ts_read_particles(trispawn_context *context, trispawn_particles *particles,
                                   const trispawn_particles *given);
 
-/* Points `particles` at packed arrays for `count` particles in a scratch slot. It keeps only the
- * arrays that `particles` has. */
+/* Points `particles` at packed arrays for `count` particles in a scratch slot. Without `all`, it
+ * keeps only the arrays that `particles` has. */
 trispawn_status ts_stage_particles(trispawn_context *context, ts_slot slot, trispawn_memory memory,
-                                   uint64_t count, trispawn_particles *particles);
+                                   uint64_t count, bool all, trispawn_particles *particles);
 
 /* The part of the arrays from element `first` on. */
 trispawn_particles ts_slice_particles(const trispawn_particles *particles, uint64_t first,
