@@ -3,7 +3,7 @@
 #pragma once
 
 #include "math/huffman.h"
-#include "runtime.cuh"
+#include "warp.cuh"
 
 // A warp may put up to BITS in one turn.
 template <unsigned WARPS, unsigned BITS> class BitStream {
@@ -27,12 +27,8 @@ template <unsigned WARPS, unsigned BITS> class BitStream {
 
     // A whole warp puts every lane's `low`, and then every lane's `high`.
     __device__ void put(ts_bits low, ts_bits high) {
-        uint32_t counts = ts_bit_count(low) | ts_bit_count(high) << 16, sums = counts;
-#pragma unroll
-        for (unsigned step = 1; step < WARP; step *= 2) {
-            uint32_t before = __shfl_up_sync(WHOLE_WARP, sums, step);
-            sums += lane() >= step ? before : 0;
-        }
+        uint32_t counts = ts_bit_count(low) | ts_bit_count(high) << 16;
+        uint32_t sums = warp_running_sum(counts);
         uint32_t totals = __shfl_sync(WHOLE_WARP, sums, WARP - 1);
         sums -= counts;
         deposit(low, held + (sums & 0xFFFF));

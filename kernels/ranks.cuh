@@ -2,17 +2,7 @@
 // of its own, so the time is the same however the bits are bunched.
 #pragma once
 
-#include "runtime.cuh"
-
-static __device__ __forceinline__ uint32_t warp_running_sum(uint32_t value) {
-#pragma unroll
-    for (unsigned step = 1; step < WARP; step *= 2) {
-        uint32_t before = __shfl_up_sync(WHOLE_WARP, value, step);
-        if (threadIdx.x % WARP >= step)
-            value += before;
-    }
-    return value;
-}
+#include "warp.cuh"
 
 // The first of COUNT places whose running sum exceeds `rank`, which it makes relative to that
 // place.
