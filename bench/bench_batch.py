@@ -99,7 +99,13 @@ def main() -> None:
         f"peak memory: {few.peak_megabytes:,.0f} MB for {1_000 // share:,} hd scenes, "
         f"{many.peak_megabytes:,.0f} MB for {10_000 // share:,}"
     )
-    compare("small scenes, tar", SMALL, 500_000 // share, f"{device} --format tar", 50_000 * gpu, 0)
+    tars = f"{device} --format tar"
+    compare("small scenes, tar", SMALL, 500_000 // share, tars, 50_000 * gpu, 0)
+    labelled = run(SMALL, 64_000 // share, f"{tars} --labels")
+    print(
+        f"{f'{64_000 // share:,} with labels':<28} {labelled.gigabytes:5.1f} GB "
+        f"{labelled.per_second:>8,.0f} scenes/s"
+    )
 
 
 if __name__ == "__main__":
