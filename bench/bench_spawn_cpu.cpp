@@ -4,8 +4,8 @@
 #ifdef TS_CUDA
 #include <cmath>
 #include <cstring>
-#define QUALIFIERS static inline
-#include <curand_kernel.h>
+
+#include "support/textbook.h"
 
 constexpr size_t COUNT = 1 << 20;
 
@@ -13,18 +13,7 @@ template <class State> static void by_curand(const trispawn_particles &out) {
     for (size_t i = 0; i < out.count; i++) {
         State state;
         curand_init(0, i, 0, &state);
-        auto between = [&](float lo, float hi) {
-            float value = lo + curand_uniform(&state) * (hi - lo);
-            return value < hi ? value : std::nextafter(hi, lo);
-        };
-        out.x[i] = between(0, 640);
-        out.y[i] = between(0, 480);
-        out.radius[i] = between(10, 60);
-        out.angle[i] = between(0, 360);
-        out.velocity[i] = between(-10, 10);
-        for (int c = 0; c < 3; c++)
-            out.color[3 * i + c] = std::min(255, int(curand_uniform(&state) * 256));
-        out.opacity[i] = between(0.3f, 1.8f);
+        textbook_particle(state, out, i);
     }
 }
 

@@ -1,8 +1,8 @@
 // Spawning on the GPU, beside cudaMemset of the same bytes and the textbook's two kernels.
-#include <curand_kernel.h>
 #include <string>
 
 #include "support/bench.h"
+#include "support/textbook.h"
 
 constexpr unsigned BLOCK = 256, BYTES_EACH = 27;
 
@@ -14,17 +14,7 @@ template <class State> __global__ void textbook_seed(State *states) {
 template <class State> __global__ void textbook_draw(State *states, trispawn_particles out) {
     size_t i = size_t{blockIdx.x} * BLOCK + threadIdx.x;
     State state = states[i];
-    auto between = [&](float lo, float hi) {
-        return fminf(lo + curand_uniform(&state) * (hi - lo), nextafterf(hi, lo));
-    };
-    out.x[i] = between(0, 640);
-    out.y[i] = between(0, 480);
-    out.radius[i] = between(10, 60);
-    out.angle[i] = between(0, 360);
-    out.velocity[i] = between(-10, 10);
-    for (int c = 0; c < 3; c++)
-        out.color[3 * i + c] = min(255, int(curand_uniform(&state) * 256));
-    out.opacity[i] = between(0.3f, 1.8f);
+    textbook_particle(state, out, i);
 }
 
 static __global__ void compare(const uint32_t *a, const uint32_t *b, size_t count, int *differs) {
