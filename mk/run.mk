@@ -13,9 +13,7 @@ RUN_ENVIRONMENT = TRISPAWN=$(abspath $(BUILD))/trispawn TRISPAWN_BUILD=$(abspath
 test gpu-test: all $(filter $(BUILD)/%,$(TESTS)) | $(BUILD)/have/test
 	@$(RUN_ENVIRONMENT) $(if $(filter gpu-test,$@),TRISPAWN_REQUIRE_GPU=1) tests/run.sh $(TESTS)
 
-ifeq ($(origin TESTS),file)
-test gpu-test: $(if $(SANITIZE),,$(SAMPLE_PROGRAMS))
-endif
+test gpu-test: $(if $(filter tests/demo%,$(TESTS)),$(SAMPLE_PROGRAMS))
 
 bench: all $(filter $(BUILD)/%,$(BENCHES)) | $(BUILD)/have/bench
 	@$(RUN_ENVIRONMENT) bench/run.sh $(BENCHES)
