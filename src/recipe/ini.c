@@ -258,7 +258,7 @@ trispawn_status ts_read_ini(trispawn_context *context, trispawn_recipe *recipe, 
     const char *label = *path ? path : "the recipe";
     if (memchr(text, '\0', TS_MIN(bytes, TRISPAWN_MAX_RECIPE_BYTES)))
         return ts_fail(context, TRISPAWN_ERROR_FILE,
-                       "%s is neither a PNG nor UTF-8 text; if it is UTF-16, save it as UTF-8",
+                       "%s holds no recipe: only a PNG or UTF-8 text can, not a JPEG or UTF-16",
                        label);
     if (bytes > TRISPAWN_MAX_RECIPE_BYTES)
         return ts_invalid(context, "%s is past a recipe's limit of %d bytes", label,

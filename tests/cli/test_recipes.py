@@ -86,7 +86,9 @@ def test_a_png_without_a_sound_recipe_says_so(trispawn):
     write_mask("plain.png")
     Path("cut.png").write_bytes(trispawn("render", "-o", "-")[:-20])
     Path("bad.png").write_bytes(trispawn("render", "-o", "-").replace(b"seed = 0", b"seed = 1"))
-    for name, cause in [("plain.png", "no recipe"), ("cut.png", "cut"), ("bad.png", "damaged")]:
+    trispawn("render", "-o", "photo.jpg")
+    causes = {"plain.png": "no recipe", "cut.png": "cut", "bad.png": "damaged", "photo.jpg": "JPEG"}
+    for name, cause in causes.items():
         message = trispawn.refuses("render", "--recipe", name, "-o", "a.png", status=1)
         assert name in message and cause in message
 
