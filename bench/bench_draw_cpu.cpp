@@ -98,15 +98,23 @@ static void beside_agg_and_cairo(trispawn_context *context, const Scene &scene, 
 static void beside_one_thread(trispawn_context *one, trispawn_context *all, const Scene &scene,
                               trispawn_rule rule) {
     Drawing drawing(one, scene, TRISPAWN_MEMORY_HOST);
-    double alone = our_ms(one, drawing, rule);
+    drawing.draw(one, rule);
     std::vector<uint8_t> expected = drawing.bytes(one);
-    double together = our_ms(all, drawing, rule);
+    memset(drawing.frame.pixels, 0, expected.size());
+    drawing.draw(all, rule);
     require(drawing.bytes(all) == expected, "threads changed the picture");
+    /* By turns, since a shared machine's speed drifts from one second to the next. */
+    std::vector<double> alone, together;
+    for (int turn = 0; turn < 9; turn++) {
+        alone.push_back(host_ms([&] { drawing.draw(one, rule); }, 1));
+        together.push_back(host_ms([&] { drawing.draw(all, rule); }, 3));
+    }
     uint32_t threads = trispawn_thread_count(all);
     std::string name = std::string(rule == TRISPAWN_RULE_SHARP ? "sharp " : "smooth ") +
                        scene.name + ", " + std::to_string(threads) + " threads";
     double target = threads == 2 ? 1.7 : threads == 16 ? 10 : 0;
-    report(name.c_str(), together, "1 thread", alone, scene.name == DUST.name ? target : 0);
+    report(name.c_str(), median(together), "1 thread", median(alone),
+           scene.name == DUST.name ? target : 0);
 }
 
 /* It includes the frame, which is first touched while it is drawn. */
