@@ -9,7 +9,8 @@
 # make lint         formatting and static checks; make format mends the formatting
 # make install      to PREFIX, under DESTDIR; also uninstall and dist
 #
-# CUDA=0 builds for the CPU only. ARCH=90 builds GPU code for that architecture only.
+# CUDA=0 builds for the CPU only. GPU code is for the GPUs at hand, or for ARCH=90 or ARCH=all.
+# V=1 shows the commands.
 # SANITIZE=address,undefined or SANITIZE=thread builds with those checks.
 # docs/building.md has the rest.
 
@@ -18,12 +19,17 @@
 .SECONDARY:
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 
+# Every core, unless -j says otherwise, or a goal that must run alone has company.
+GOALS := $(filter-out deps,$(MAKECMDGOALS))
+ifeq ($(MAKELEVEL)$(filter -j%,$(shell echo "$$MAKEFLAGS"))$(and $(word 2,$(GOALS)),$(filter clean bench,$(GOALS))),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+
 include mk/packages.mk
 
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
 
 # The other goals run in a make of their own, which starts once the compiler is there to be asked.
-GOALS := $(filter-out deps,$(MAKECMDGOALS))
 .PHONY: deps $(GOALS)
 deps:
 	@$(PACKAGES) install $(call groups_of,$(GOALS))
@@ -35,12 +41,13 @@ endif
 
 else
 
-FIRST := mk/config.mk mk/library.mk mk/programs.mk
+FIRST := mk/cuda.mk mk/config.mk mk/library.mk mk/programs.mk
 include $(FIRST) $(filter-out $(FIRST) mk/packages.mk,$(sort $(wildcard mk/*.mk)))
 -include $(shell find $(OBJ) -name '*.d' 2>/dev/null)
 
 .PHONY: demo clean
 demo: $(BUILD)/trispawn
+	$(call say,RUN,$< render --count 10000 --size 1920x1080)
 	$< render --count 10000 --size 1920x1080 -o $(BUILD)/demo.png
 	@echo "Wrote $(BUILD)/demo.png"
 

@@ -10,8 +10,9 @@ demo-window: $(BUILD)/samples/demo
 OTHER_CIMG_INCLUDE ?= $(wildcard $(abspath $(TOOLS))/other-cimg/include)
 ifneq ($(OTHER_CIMG_INCLUDE),)
 TEST_PROGRAMS += $(BUILD)/tests/test_cimg_other
-$(eval $(call program,tests/test_cimg_other.cpp,$(BUILD)/tests/support.a,-lcmocka))
-$(OBJ)/tests/test_cimg_other.cpp.o: tests/test_cimg.cpp $(BUILD)/settings | $(BUILD)/have/test
+$(eval $(call program,tests/draw/test_cimg_other.cpp,$(BUILD)/tests/support.a,-lcmocka))
+$(OBJ)/tests/draw/test_cimg_other.cpp.o: tests/draw/test_cimg.cpp $(BUILD)/settings | $(BUILD)/have/test
 	@mkdir -p $(@D)
+	$(call say,CXX,$< with the other CImg)
 	$(CXX) -isystem $(OTHER_CIMG_INCLUDE) $(ALL_CXXFLAGS) -c $< -o $@
 endif

@@ -3,17 +3,17 @@
 VERSION := $(shell sed -n 's/^.define TRISPAWN_VERSION "\(.*\)"/\1/p' include/trispawn/context.h)
 SONAME := libtrispawn.so.$(firstword $(subst ., ,$(VERSION)))
 
-NVCC ?= $(or $(shell command -v nvcc),$(wildcard /usr/local/cuda/bin/nvcc))
 OBJCOPY ?= objcopy
-HAVE_NVCC := $(if $(NVCC),1,0)
-CUDA ?= $(HAVE_NVCC)
-ifeq ($(CUDA)$(HAVE_NVCC),10)
-$(error CUDA=1 needs nvcc: install the CUDA toolkit, or set NVCC)
+
+# One short line a step, or with V=1 the commands.
+ifeq ($(V),)
+.SILENT:
+say = printf '%-5s %s\n' $(1) "$(2)"
 endif
 
 comma := ,
 # The default configuration builds in build/, and every other in a folder of its own below it.
-VARIANT := $(if $(filter 01,$(CUDA)$(HAVE_NVCC)),-cpu)$(if $(ARCH),-sm$(ARCH))
+VARIANT := $(if $(filter 01,$(CUDA)$(HAVE_NVCC)),-cpu)$(if $(ARCH),-$(if $(filter all,$(ARCH)),,sm)$(ARCH))
 VARIANT := $(VARIANT)$(if $(SANITIZE),-$(subst $(comma),-,$(SANITIZE)))
 BUILD ?= build$(patsubst -%,/%,$(VARIANT))
 OBJ := $(BUILD)/obj
@@ -34,18 +34,15 @@ AVX2_FLAGS := -DTS_AVX2 -mavx2 -mfma -mbmi -mbmi2 -mf16c -mpopcnt
 X86_64 := $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null))
 
 ifeq ($(CUDA),1)
-CUDA_HOME ?= $(abspath $(dir $(realpath $(NVCC)))..)
-CUDA_INCLUDES := -isystem $(CUDA_HOME)/include -isystem $(CUDA_HOME)/include/cccl
-CUDA_LIBS := -L$(CUDA_HOME)/lib64 -lcudart_static -lstdc++ -ldl -lrt
 INCLUDES += -DTS_CUDA
 # A unique symbol, such as cuRAND's table of MTGP32 parameters, could not be hidden in the archive.
-ALL_NVCCFLAGS = -std=c++17 -O3 $(INCLUDES) $(NVCCFLAGS) -arch=$(if $(ARCH),sm_$(ARCH),all-major) \
-    --fmad=false -Xcompiler -fPIC,-fvisibility=hidden,-fno-gnu-unique,-ffp-contract=off,-Wall,-Wextra \
+ALL_NVCCFLAGS = -std=c++17 -O3 $(INCLUDES) -Ikernels $(NVCCFLAGS) $(GENCODE) \
+    --fmad=$(or $(FUSE),false) -Xcompiler -fPIC,-fvisibility=hidden,-fno-gnu-unique,-ffp-contract=off,-Wall,-Wextra \
     $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror) -MMD -MP
 endif
 
 # Rewritten when the tools or the caller's flags change, so that no stale object is linked.
-SETTINGS := $(CC) $(CXX) $(CPPFLAGS) $(CFLAGS) $(CXXFLAGS) $(NVCCFLAGS) CUDA=$(CUDA)
+SETTINGS := $(CC) $(CXX) $(CPPFLAGS) $(CFLAGS) $(CXXFLAGS) $(NVCCFLAGS) CUDA=$(CUDA) $(NVCC) $(GENCODE)
 ifneq ($(SETTINGS),$(file <$(BUILD)/settings))
 .PHONY: $(BUILD)/settings
 endif
@@ -59,16 +56,20 @@ $(BUILD)/have/%: mk/packages.txt
 
 $(OBJ)/%.c.o: %.c $(BUILD)/settings | $(BUILD)/have/build
 	@mkdir -p $(@D)
+	$(call say,CC,$<)
 	$(CC) $(ALL_CFLAGS) -c $< -o $@
 
 $(OBJ)/%.c.avx2.o: %.c $(BUILD)/settings | $(BUILD)/have/build
 	@mkdir -p $(@D)
+	$(call say,CC,$< for AVX2)
 	$(CC) $(ALL_CFLAGS) $(AVX2_FLAGS) -c $< -o $@
 
 $(OBJ)/%.cpp.o: %.cpp $(BUILD)/settings | $(BUILD)/have/build
 	@mkdir -p $(@D)
+	$(call say,CXX,$<)
 	$(CXX) $(ALL_CXXFLAGS) -c $< -o $@
 
 $(OBJ)/%.cu.o: %.cu $(BUILD)/settings | $(BUILD)/have/build
 	@mkdir -p $(@D)
+	$(call say,NVCC,$<)
 	$(NVCC) $(ALL_NVCCFLAGS) -c $< -o $@

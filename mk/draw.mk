@@ -1,7 +1,7 @@
 # Drawing, and the peers of its tests and benchmarks.
 
 # As for spawning, so that the loops of plain_shapes.h are vectorised.
-$(OBJ)/src/cpu/setup_simd.c%o: ALL_CFLAGS += -O3 -fno-trapping-math
+$(OBJ)/src/draw/setup_simd.c%o: ALL_CFLAGS += -O3 -fno-trapping-math
 
 # Peers get the compiler's best. Set this for another processor when the programs will run there.
 PEER_FLAGS ?= -O3 -march=native

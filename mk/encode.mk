@@ -1,8 +1,8 @@
 # The encoders, and their tests and benchmarks, which read the files back with libpng.
 
-PNG_READERS := $(addprefix $(BUILD)/tests/test_,encode output picture runs)
+PNG_READERS := $(addprefix $(BUILD)/tests/test_,encode output picture png_runs)
 PNG_READERS += $(BUILD)/bench/bench_encode $(BUILD)/bench/bench_encode_gpu
 $(PNG_READERS): PROGRAM_LIBS = -lpng
 
 # stb's JPEG code shifts bits out of an int.
-$(OBJ)/src/formats/stb_%.c.o: ALL_CFLAGS += -fwrapv
+$(OBJ)/src/encode/stb_write.c.o $(OBJ)/src/picture/stb_read.c.o: ALL_CFLAGS += -fwrapv

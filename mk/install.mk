@@ -1,4 +1,4 @@
-# Installing, the source tarball, and the frozen copy of the first release's headers.
+# Installing, the source tarball, and the frozen copy of a release's headers.
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -45,7 +45,7 @@ uninstall:
 	    find "$(DESTDIR)$$folder/trispawn" -type d -empty -delete 2>/dev/null || :; done
 	-$(LDCONFIG)
 
-DIST_FILES := $(wildcard Makefile LICENSE *.md *.toml *.ini .ci .clang-* .gitignore) \
+DIST_FILES := $(wildcard Makefile CMakeLists.txt LICENSE *.md *.toml *.ini .ci .clang-* .gitignore) \
     $(wildcard assets bench docs include kernels mk python samples src tests)
 
 dist:
@@ -54,8 +54,8 @@ dist:
 	    --owner=0 --group=0 --numeric-owner --exclude=build --exclude=__pycache__ \
 	    --exclude='*.egg-info' $(DIST_FILES)
 
-# Only for a release with a new soname: tests/package holds every later one to this copy.
+# Adds this release's headers to those that tests/package holds every later one to.
+FROZEN := tests/frozen/$(basename $(VERSION))
 freeze:
-	rm -rf tests/frozen/include
-	cp --parents $(sort $(filter %.h,$(shell $(CC) -MM include/trispawn.h))) tests/frozen
-	cp samples/picture.c tests/frozen
+	test ! -e $(FROZEN)/include || { echo "$(FROZEN)/include never changes" >&2; exit 1; }
+	mkdir -p $(FROZEN) && cp -r include $(FROZEN)

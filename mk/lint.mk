@@ -3,15 +3,15 @@
 CLANG_FORMAT ?= clang-format-14
 CLANG_TIDY ?= clang-tidy-14
 
-# tests/frozen holds the headers of the first release, which never change.
+# tests/frozen holds the headers of each release, which never change.
 FILES ?= $(shell find $(wildcard .ci include src kernels samples tests bench python mk) -type f \
-    -not -path 'tests/frozen/include/*' -not -path '*/build/*')
+    -not -path 'tests/frozen/*/include/*' -not -path '*/build/*')
 LINT_C := $(filter %.c %.h %.cpp %.hpp %.cu %.cuh,$(FILES))
 LINT_PYTHON := $(filter %.py,$(FILES))
 LINT_TYPED := $(filter-out tests/% python/tests/%,$(LINT_PYTHON))
 LINT_SHELL := $(filter %.sh %.bash .ci/run,$(FILES))
 LINT_TIDY := $(filter $(addprefix %.,$(EXTENSIONS)),$(LINT_C))
-TIDY_FLAGS = $(INCLUDES) $(CUDA_INCLUDES) -isystem $(CIMG_INCLUDE) $(CPPFLAGS) $(WARNINGS) -Wno-psabi
+TIDY_FLAGS = $(INCLUDES) -Ikernels -Itests $(CUDA_INCLUDES) -isystem $(CIMG_INCLUDE) $(CPPFLAGS) $(WARNINGS) -Wno-psabi
 TIDY_FLAGS.c := -std=c11
 TIDY_FLAGS.cpp := -std=c++17
 # Clang 14 wraps texture headers that CUDA has since dropped. Without them it parses CUDA 13.

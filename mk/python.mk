@@ -1,6 +1,11 @@
-# What python/build_hook.py asks for.
+# The library of a wheel, which carries all that manylinux does not promise a system has.
 
-.PHONY: shared-library shared-library-path
-shared-library: $(BUILD)/libtrispawn.so
-shared-library-path:
-	@echo $(abspath $(BUILD))/$(SONAME)
+WHEEL_LIBRARY := $(abspath $(BUILD))/wheel/libtrispawn.so
+WHEEL_LIBS := $(patsubst -ldeflate,-l:libdeflate.a,$(LIB_LIBS:-lstdc++=-l:libstdc++.a))
+
+.PHONY: wheel-library
+wheel-library: $(WHEEL_LIBRARY)
+$(WHEEL_LIBRARY): $(LIB_OBJECTS) mk/exports.map
+	@mkdir -p $(@D)
+	$(call say,LD,$@)
+	$(LINK_SHARED) -static-libgcc -Wl,--exclude-libs,ALL $(WHEEL_LIBS) -o $@

@@ -7,3 +7,11 @@ $(BUILD)/tests/watched.a: $(BUILD)/libtrispawn.a $(OBJ)/tests/support/watch.c.o
 
 $(BUILD)/tests/test_allocation: $(BUILD)/tests/watched.a
 $(BUILD)/tests/test_allocation: PROGRAM_LIBS = $(BUILD)/tests/support.a $(LIB_LIBS)
+
+# tests/cli runs a copy of the command line whose machine is tests/cli/mock_machine.c.
+MOCK := $(OBJ)/tests/cli/mock_machine.c.o
+$(BUILD)/tests/trispawn-mocked: $(MOCK) $(CLI_OBJECTS) $(BUILD)/libtrispawn.a
+	@mkdir -p $(@D)
+	$(call say,LD,$@)
+	$(CC) $(ALL_LDFLAGS) $$(nm $< | sed -n 's/.* T __wrap_/-Wl,--wrap=/p') $^ $(CLI_LIBS) $(LIB_LIBS) -o $@
+$(MOCK): private INCLUDES += $(CUDA_INCLUDES)

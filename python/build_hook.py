@@ -1,32 +1,49 @@
 """Builds the C library with make, and puts it in the wheel.
 
-CUDA=0 and ARCH=90 work as they do for make. TRISPAWN_LIBRARY names a library to take instead."""
+CUDA=0 and ARCH=90 work as they do for make, but ARCH is `all` by default. TRISPAWN_LIBRARY names a
+library to take instead."""
 
 import os
+import platform
+import re
 import subprocess
-import sysconfig
 from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
+OLDEST_GLIBC = 17  # of manylinux2014, which every pip in use knows
+GLIBC_LIBRARY = r"(lib(c|m|dl|rt|pthread)|ld-linux.*)\.so\.\d"
+# The wheel holds a copy of libdeflate, so it holds that licence too.
+LIBDEFLATE_LICENCE = Path("/usr/share/doc/libdeflate-dev/copyright")
+
+
+def platform_of(library: Path) -> str:
+    """manylinux of the newest glibc that it needs, if it needs nothing else."""
+    headers = subprocess.check_output(["objdump", "--private-headers", library], text=True)
+    if not all(re.fullmatch(GLIBC_LIBRARY, one) for one in re.findall(r"NEEDED +(\S+)", headers)):
+        return f"linux_{platform.machine()}"
+    glibc = max(OLDEST_GLIBC, *map(int, re.findall(r"GLIBC_2\.(\d+)", headers)))
+    return f"manylinux_2_{glibc}_{platform.machine()}"
+
 
 class Hook(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         library = os.environ.get("TRISPAWN_LIBRARY") or self.make()
-        bundled = Path(self.root, "build/wheel/libtrispawn.so")
+        bundled = Path(self.root, "build/wheel/stripped/libtrispawn.so")
         bundled.parent.mkdir(parents=True, exist_ok=True)
         subprocess.run(["strip", "--strip-unneeded", "-o", bundled, library], check=True)
         # ctypes ties the wheel to a platform, but to no version of Python.
-        platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
-        build_data.update(pure_python=False, tag=f"py3-none-{platform}")
+        build_data.update(pure_python=False, tag=f"py3-none-{platform_of(bundled)}")
         if version == "editable":
             bundled.replace(Path(self.root, "python/trispawn", bundled.name))
-        else:
-            build_data["force_include"][str(bundled)] = f"trispawn/{bundled.name}"
+            return
+        build_data["force_include"][str(bundled)] = f"trispawn/{bundled.name}"
+        if LIBDEFLATE_LICENCE.exists():
+            build_data["force_include"][str(LIBDEFLATE_LICENCE)] = "trispawn/LICENSE.libdeflate"
 
     def make(self) -> str:
-        jobs = f"-j{len(os.sched_getaffinity(0))}"
-        subprocess.run(["make", jobs, "shared-library"], cwd=self.root, check=True)
-        ask = ["make", "--silent", "--no-print-directory", "shared-library-path"]
+        make = ["make", f"ARCH={os.environ.get('ARCH', 'all')}"]
+        subprocess.run([*make, "wheel-library"], cwd=self.root, check=True)
+        ask = [*make, "print-WHEEL_LIBRARY"]
         return subprocess.check_output(ask, cwd=self.root, text=True).strip()

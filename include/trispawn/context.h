@@ -52,7 +52,7 @@ typedef struct trispawn_context_desc {
     /* -1, the default, works in the calling thread's current CUDA context, which must then be
      * the same at every call. From 0 up, each GPU call makes that device current. */
     int32_t cuda_device;
-    uint32_t threads;   /* up to TRISPAWN_MAX_THREADS; default 0: the cores the process may use */
+    uint32_t threads;   /* up to TRISPAWN_MAX_THREADS; default 0: the cores and quota at hand */
     trispawn_simd simd; /* default: the widest that the processor has */
 } trispawn_context_desc;
 
@@ -81,7 +81,7 @@ TRISPAWN_API const char *trispawn_last_error(const trispawn_context *context);
 
 /* Queues later GPU work on `stream`, a cudaStream_t or CUstream; the default is NULL, CUDA's
  * legacy stream. The new stream waits for work that the context queued on the old one, which must
- * still exist. */
+ * still exist. A stream that is being captured into a graph waits for nothing outside it. */
 TRISPAWN_API trispawn_status trispawn_set_stream(trispawn_context *context, void *stream);
 
 /* Waits for the context's stream, and reports what its queued work found, such as a non-finite

@@ -72,7 +72,7 @@ TRISPAWN_API void trispawn_triangles_init(trispawn_triangles *triangles, size_t 
  * trispawn_wait. A triangle that is wholly hidden may never be read, and so go unreported.
  *
  * A call on device memory waits for the stream only to wrap a caller's arrays, to make a new
- * classic or picture background, or between the chunks of a scene of millions of triangles. */
+ * classic or picture background, or between the slices of a scene of millions of triangles. */
 
 /* Draws into one frame. x, y and radius are needed; without the others a particle has angle 0 and
  * velocity 0, and is white and opaque. A radius of 0 or less draws nothing. */
@@ -101,7 +101,7 @@ TRISPAWN_API trispawn_status trispawn_corners(trispawn_context *context,
                                               const trispawn_particles *particles, float *corners);
 
 /* Says where to keep frames that will be rendered and encoded `frames` times in all. It follows
- * the context's device; for auto it is device memory if there is a GPU and the job repays starting
+ * the context's device; for auto it is device memory if a GPU has room and the job repays starting
  * it. It checks the request as trispawn_render would, but frame->pixels may be NULL. */
 TRISPAWN_API trispawn_status trispawn_choose_memory(trispawn_context *context,
                                                     const trispawn_spawn_desc *scene,

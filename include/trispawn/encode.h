@@ -14,6 +14,9 @@ typedef enum trispawn_format {
     TRISPAWN_FORMAT_TGA = 4
 } trispawn_format;
 
+/* The format that a path's extension names, or TRISPAWN_FORMAT_AUTO if it names none. */
+TRISPAWN_API trispawn_format trispawn_format_of_path(const char *path);
+
 /* Who makes a PNG. The bytes depend on the request and the pixels alone, never on the device. */
 typedef enum trispawn_encoder {
     TRISPAWN_ENCODER_AUTO = 0, /* the run coder for PNG, and stb for the other formats */

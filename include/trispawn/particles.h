@@ -25,6 +25,22 @@ typedef struct trispawn_particles {
     }
 TRISPAWN_API void trispawn_particles_init(trispawn_particles *particles, size_t size);
 
+/* A row of the table of float arrays above. It belongs to the library, and may grow at its end. */
+typedef struct trispawn_attribute {
+    const char *name;
+    size_t offset; /* of its pointer in trispawn_particles; past `size` if it is from a later
+                      release */
+    float absent;  /* its value where that pointer is NULL */
+} trispawn_attribute;
+
+/* Attribute `index`, or NULL past the last. */
+TRISPAWN_API const trispawn_attribute *trispawn_attribute_at(size_t index);
+
+static inline float **trispawn_array_of(const trispawn_particles *particles,
+                                        const trispawn_attribute *attribute) {
+    return (float **)(void *)((char *)particles + attribute->offset);
+}
+
 /* Allocates all seven arrays for the count, memory and pitch in `particles`, and points it at
  * them. */
 TRISPAWN_API trispawn_status trispawn_alloc_particles(trispawn_context *context,

@@ -96,4 +96,11 @@ TRISPAWN_API trispawn_status trispawn_parse_distribution(trispawn_context *conte
                                                          const char *text,
                                                          trispawn_distribution *distribution);
 
+#define TRISPAWN_NUMBER_BYTES 24 /* holds any number's text, and its terminator */
+
+/* These write a number as recipes and tables hold it, in any locale, and return the place of its
+ * terminator. A float gets the fewest digits of printf's %g, from six up, that read back as it. */
+TRISPAWN_API char *trispawn_format_integer(char *text, uint64_t value);
+TRISPAWN_API char *trispawn_format_float(char *text, float value);
+
 #endif

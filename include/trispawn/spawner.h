@@ -1,5 +1,6 @@
 /* A spawn request, checked and worked out into what a kernel needs. trispawn_prepare_spawner()
- * fills it and <trispawn/device.h> reads it; a program only passes it from one to the other. */
+ * fills it and <trispawn/device.h> reads it; a program only passes it from one to the other.
+ * Kernels are compiled with its size and layout, so those never change. */
 #ifndef TRISPAWN_SPAWNER_H
 #define TRISPAWN_SPAWNER_H
 

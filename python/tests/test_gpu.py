@@ -162,3 +162,20 @@ def test_pycuda_in_its_own_context_or_the_primary_one(gpu, init):
     command = [sys.executable, "-c", PYCUDA.format(init=init)]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_a_warm_call_is_captured_in_a_graph(torch):
+    scene = {"size": (200, 100), "count": 500, "color": "ramp:ice"}
+    out = torch.empty((100, 200, 3), dtype=torch.uint8, device="cuda")
+    trispawn.render(out=out, **scene)  # on another stream than the capture's
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        stream = torch.cuda.current_stream()
+        trispawn.render(out=out, stream=stream, **scene)
+        with pytest.raises(trispawn.InvalidError, match="uploads a table.*cannot capture"):
+            trispawn.render(out=out, stream=stream, **scene | {"color": "ramp:dusk"})
+        with pytest.raises(trispawn.InvalidError, match="waits.*cannot capture"):
+            trispawn.wait()
+    out.zero_()
+    graph.replay()
+    assert np.array_equal(out.cpu().numpy(), trispawn.render(device="cpu", **scene))

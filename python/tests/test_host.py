@@ -1,5 +1,6 @@
 """The package on host memory, beside the command line."""
 
+import contextlib
 import io
 import multiprocessing
 import os
@@ -16,7 +17,7 @@ from numpy.testing import assert_array_equal
 from PIL import Image
 
 import trispawn
-from trispawn import _dlpack
+from trispawn import _dlpack, _views
 
 SCENE = {"size": (61, 47), "count": 40, "radius": (3, 15), "seed": 2**64 - 1}
 FLAGS = ["--size", "61x47", "--count", "40", "--radius", "3..15", "--seed", str(2**64 - 1)]
@@ -269,3 +270,31 @@ def test_a_capsule_of_gpu_memory_keeps_its_owner():
         assert sys.getrefcount(owner) > alone
         del capsule
         assert sys.getrefcount(owner) == alone
+
+
+def test_a_gpu_array_is_exported_from_within_its_own_device(monkeypatch):
+    current = []
+
+    class Place:
+        def __init__(self, device):
+            self.device = device
+
+        @contextlib.contextmanager
+        def entered(self):
+            current.append(self.device)
+            yield
+            current.pop()
+
+    class OnSecondGpu(Foreign):
+        def __dlpack_device__(self):
+            return _dlpack.CUDA, 1
+
+        def __dlpack__(self, stream=None):
+            assert current == [1]  # as PyTorch demands
+            return self.array.__dlpack__()
+
+    monkeypatch.setattr(_views, "gpu_count", lambda: 2)
+    monkeypatch.setattr(_views._cuda, "place_of_device", Place)
+    array = np.zeros(3, np.float32)
+    assert _views.view_of("a", OnSecondGpu(array), 1).pointer == array.ctypes.data
+    assert not current

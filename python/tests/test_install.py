@@ -28,11 +28,22 @@ def check_installed(site):
     assert (site / "trispawn/py.typed").exists()
 
 
-def test_from_a_wheel_of_the_built_library(tmp_path):
-    pip("wheel", "--no-build-isolation", "--wheel-dir", tmp_path, ROOT)
-    (wheel,) = tmp_path.glob(f"trispawn-{trispawn.__version__}-py3-none-linux_*.whl")
+def test_from_a_manylinux_wheel(tmp_path):
+    # With this build's architectures, so that its objects serve.
+    same = {
+        name: one for name, one in os.environ.items() if not name.startswith(("TRISPAWN", "MAKE"))
+    }
+    pip("wheel", "--no-build-isolation", "--wheel-dir", tmp_path, ROOT, **{"ARCH": ""} | same)
+    (wheel,) = tmp_path.glob(f"trispawn-{trispawn.__version__}-py3-none-manylinux_2_*.whl")
+    audit = subprocess.check_output([sys.executable, "-m", "auditwheel", "show", wheel], text=True)
+    assert f'platform tag: "{wheel.stem.split("-")[-1]}"' in " ".join(audit.split())
     pip("install", "--target", tmp_path / "site", wheel)
     check_installed(tmp_path / "site")
+
+
+def test_a_wheel_that_needs_other_libraries_is_not_manylinux(tmp_path):
+    pip("wheel", "--no-build-isolation", "--wheel-dir", tmp_path, ROOT)  # of TRISPAWN_LIBRARY
+    assert list(tmp_path.glob("trispawn-*-py3-none-linux_*.whl"))
 
 
 def test_from_a_git_url(tmp_path):

@@ -1,5 +1,6 @@
 """What surrounds each call into the library: its device, its stream and its arrays."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
@@ -22,9 +23,7 @@ class Call:
 
     def make(self, name: str, shape: tuple[int, ...], dtype: str) -> Any:
         """A new result: where the call's arrays are, or with none, where its device is."""
-        size = np.dtype(dtype).itemsize
-        for side in shape:
-            size *= side
+        size = np.dtype(dtype).itemsize * math.prod(shape)
         if size >> 62:
             raise OutOfMemoryError(f"{name} would take {size} bytes")
         if not self.views:

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from . import _c, _dlpack
+from . import _c, _cuda, _dlpack
+from ._context import gpu_count
 from ._errors import InvalidError, choice, integer
 
 
@@ -80,7 +81,13 @@ def _from_interface(name: str, array: Any, interface: dict[str, Any], on_gpu: bo
 
 
 def _from_dlpack(name: str, array: Any, on_gpu: bool, stream: int) -> View:
-    capsule = _dlpack.capsule_of(array, stream if on_gpu else None)
+    if on_gpu:
+        gpu_count()  # starts the driver
+        # PyTorch exports a tensor only while its own device is the current one.
+        with _cuda.place_of_device(array.__dlpack_device__()[1]).entered():
+            capsule = _dlpack.capsule_of(array, stream)
+    else:
+        capsule = _dlpack.capsule_of(array, None)
     tensor, read_only = _dlpack.look_into(capsule)
     shape, itemsize = tuple(tensor.shape[: tensor.ndim]), tensor.bits // 8
     strides = _packed_strides(shape, itemsize)

@@ -96,6 +96,10 @@ bool cli_is_switch(const trispawn_option *option);
 /* Makes call->context and call->recipe. */
 trispawn_status cli_set_up(cli_call *call);
 
+/* After a try with frames in *memory: whether the GPU has failed at a job that --device leaves the
+ * CPU free to do. If so, *memory becomes the host. */
+bool cli_falls_back(const cli_call *call, trispawn_status status, trispawn_memory *memory);
+
 /* Whether the recipe names a CSV file in place of a scene. */
 bool cli_draws_csv(const cli_call *call);
 

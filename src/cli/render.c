@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/csv.h"
 #include "cli/svg.h"
+#include "cli/tables/csv.h"
 
 typedef struct job {
     trispawn_context *context;
@@ -19,22 +19,9 @@ typedef struct job {
 } job;
 
 static trispawn_status choose_format(job *work, const char *path) {
-    static const struct {
-        const char *extension;
-        trispawn_format format;
-    } FORMATS[] = {{".png", TRISPAWN_FORMAT_PNG},
-                   {".jpg", TRISPAWN_FORMAT_JPEG},
-                   {".jpeg", TRISPAWN_FORMAT_JPEG},
-                   {".bmp", TRISPAWN_FORMAT_BMP},
-                   {".tga", TRISPAWN_FORMAT_TGA}};
     work->svg = cli_has_extension(path, ".svg");
-    work->encode.format = TRISPAWN_FORMAT_PNG;
-    for (size_t i = 0; i < CLI_COUNT_OF(FORMATS); i++)
-        if (cli_has_extension(path, FORMATS[i].extension)) {
-            work->encode.format = FORMATS[i].format;
-            return TRISPAWN_OK;
-        }
-    if (work->svg || cli_is_stream(path))
+    work->encode.format = trispawn_format_of_path(path);
+    if (work->encode.format != TRISPAWN_FORMAT_AUTO || work->svg || cli_is_stream(path))
         return TRISPAWN_OK;
     return cli_invalid("the output '%s' must end in .png, .jpg, .bmp, .tga or .svg", path);
 }
@@ -58,7 +45,8 @@ static trispawn_status draw_and_encode(job *work) {
         CLI_TRY(trispawn_draw_triangles(context, &work->draw, &table->triangles, &work->frame));
     else
         CLI_TRY(trispawn_draw_particles(context, &work->draw, &table->particles, &work->frame));
-    CLI_TRY(trispawn_wait(context));
+    if (work->frame.memory == TRISPAWN_MEMORY_DEVICE)
+        CLI_TRY(trispawn_wait(context));
     trispawn_set_progress(context, cli_progress, "encoding");
     work->encode.recipes = (const char *const *)&work->recipe;
     trispawn_status status =
@@ -120,6 +108,8 @@ static trispawn_status run_render(cli_call *call) {
         status = cli_recipe_text(call->recipe, &work.recipe);
     if (status == TRISPAWN_OK)
         status = from_csv ? write_picture_of_csv(&work, call) : write_picture(&work);
+    if (cli_falls_back(call, status, &work.frame.memory))
+        status = write_picture(&work);
     free(work.recipe);
     return cli_sink_close(&work.sink, status);
 }

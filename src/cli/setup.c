@@ -1,6 +1,5 @@
 /* From flags to a context and a recipe. */
 #include <errno.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,10 +27,10 @@ static trispawn_status read_device(cli_call *call) {
 
 static trispawn_status set_random_seed(cli_call *call) {
     uint64_t seed;
-    char text[24];
+    char text[TRISPAWN_NUMBER_BYTES];
     if (getentropy(&seed, sizeof seed) != 0)
         return cli_fail(TRISPAWN_ERROR_UNAVAILABLE, "cannot pick a seed: %s", strerror(errno));
-    (void)snprintf(text, sizeof text, "%" PRIu64, seed);
+    (void)trispawn_format_integer(text, seed);
     return trispawn_recipe_set(call->context, call->recipe, "seed", text);
 }
 
@@ -69,6 +68,14 @@ static trispawn_status build_recipe(cli_call *call) {
                 trispawn_recipe_set(call->context, call->recipe, argument->name, argument->value));
     }
     return call->file ? record_csv(call) : TRISPAWN_OK;
+}
+
+bool cli_falls_back(const cli_call *call, trispawn_status status, trispawn_memory *memory) {
+    if (call->context_desc.device != TRISPAWN_DEVICE_AUTO || *memory != TRISPAWN_MEMORY_DEVICE ||
+        (status != TRISPAWN_ERROR_MEMORY && status != TRISPAWN_ERROR_CUDA))
+        return false;
+    *memory = TRISPAWN_MEMORY_HOST;
+    return true;
 }
 
 bool cli_draws_csv(const cli_call *call) {

@@ -2,14 +2,12 @@
 #include "cli/svg.h"
 
 #include <math.h>
-#include <resolv.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/chunks.h"
-#include "cli/decimal.h"
+#include "cli/slices.h"
 
 enum { PIECE_BYTES = 512 }; /* the most that is appended at once */
 
@@ -18,7 +16,7 @@ typedef struct document {
     trispawn_status status; /* the first failure; nothing is written after it */
     const trispawn_draw_desc *draw;
     trispawn_frame frame;
-    float corners[CLI_CHUNK_PARTICLES][6];
+    float corners[CLI_SLICE_PARTICLES][6];
     size_t length;
     char text[1 << 16];
 } document;
@@ -29,9 +27,13 @@ static void flush(document *svg) {
     svg->length = 0;
 }
 
-__attribute__((format(printf, 2, 3))) static void put(document *svg, const char *format, ...) {
+static void make_room(document *svg) {
     if (svg->length + PIECE_BYTES > sizeof svg->text)
         flush(svg);
+}
+
+__attribute__((format(printf, 2, 3))) static void put(document *svg, const char *format, ...) {
+    make_room(svg);
     va_list args;
     va_start(args, format);
     svg->length += (size_t)vsnprintf(svg->text + svg->length, PIECE_BYTES, format, args);
@@ -43,14 +45,20 @@ static void put_escaped(document *svg, const char *text) {
         put(svg, strchr("<>&", *text) ? "&#%d;" : "%c", *text);
 }
 
+/* In base64: six bits a letter, and "=" for each byte that the last three lack. */
 static int put_png(void *user, uint32_t index, const void *file, size_t bytes) {
+    static const char LETTERS[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
     (void)index;
-    enum { RUN_BYTES = 3 * 64 };
-    for (size_t done = 0; done < bytes; done += RUN_BYTES) {
-        char run[PIECE_BYTES];
-        (void)b64_ntop((const unsigned char *)file + done, CLI_MIN(bytes - done, RUN_BYTES), run,
-                       sizeof run);
-        put(user, "%s", run);
+    document *svg = user;
+    for (size_t done = 0; done < bytes; done += 3) {
+        uint8_t three[3] = {0};
+        size_t count = CLI_MIN(bytes - done, 3);
+        memcpy(three, (const uint8_t *)file + done, count);
+        uint32_t bits = (uint32_t)three[0] << 16 | three[1] << 8 | three[2];
+        make_room(svg);
+        for (size_t k = 0; k < 4; k++)
+            svg->text[svg->length++] = LETTERS[k <= count ? bits >> (18 - 6 * k) & 63 : 64];
     }
     return 0;
 }
@@ -81,9 +89,9 @@ static trispawn_status put_background(document *svg) {
 }
 
 static void put_polygon(document *svg, const double *corners, uint32_t color, const char *more) {
-    char points[6 * CLI_FLOAT_BYTES], *end = points;
+    char points[6 * TRISPAWN_NUMBER_BYTES], *end = points;
     for (int k = 0; k < 6; k++) {
-        end = cli_put_float(end, (float)(rint(corners[k] * 1000) / 1000));
+        end = trispawn_format_float(end, (float)(rint(corners[k] * 1000) / 1000));
         *end++ = k % 2 ? ' ' : ',';
     }
     end[-1] = '\0';
@@ -157,7 +165,7 @@ static trispawn_status put_copies(document *svg, const float *corners, uint32_t 
 }
 
 /* The corners are in svg->corners. Either array may be NULL. */
-static trispawn_status put_chunk(document *svg, size_t count, const uint8_t *colors,
+static trispawn_status put_slice(document *svg, size_t count, const uint8_t *colors,
                                  const float *opacities) {
     for (size_t i = 0; i < count; i++) {
         const uint8_t *rgb = colors ? colors + i * 3 : (const uint8_t *)"\xFF\xFF\xFF";
@@ -168,28 +176,23 @@ static trispawn_status put_chunk(document *svg, size_t count, const uint8_t *col
     return TRISPAWN_OK;
 }
 
-static trispawn_status put_particles(void *user, const trispawn_particles *chunk) {
+static trispawn_status put_particles(void *user, const trispawn_particles *slice) {
     document *svg = user;
-    CLI_TRY(trispawn_corners(svg->sink->context, svg->draw, chunk, svg->corners[0]));
-    return put_chunk(svg, chunk->count, chunk->color, chunk->opacity);
+    CLI_TRY(trispawn_corners(svg->sink->context, svg->draw, slice, svg->corners[0]));
+    return put_slice(svg, slice->count, slice->color, slice->opacity);
 }
 
 static trispawn_status put_table(document *svg, const cli_table *table) {
     uint64_t count = table->particles.count;
-    for (size_t done = 0; done < count; done += CLI_CHUNK_PARTICLES) {
+    for (size_t done = 0; done < count; done += CLI_SLICE_PARTICLES) {
         if (cli_progress("writing", (double)done / (double)count))
             return TRISPAWN_CANCELLED;
-        trispawn_particles chunk = table->particles;
-        float **const arrays[] = {&chunk.x,     &chunk.y,        &chunk.radius,
-                                  &chunk.angle, &chunk.velocity, &chunk.opacity};
-        for (size_t k = 0; k < CLI_COUNT_OF(arrays); k++)
-            *arrays[k] = *arrays[k] ? *arrays[k] + done : NULL;
-        chunk.color = chunk.color ? chunk.color + done * 3 : NULL;
-        chunk.count = CLI_MIN(count - done, CLI_CHUNK_PARTICLES);
-        for (size_t i = 0; table->has_corners && i < chunk.count * 6; i++)
+        trispawn_particles slice =
+            cli_slice_of(&table->particles, done, CLI_MIN(count - done, CLI_SLICE_PARTICLES));
+        for (size_t i = 0; table->has_corners && i < slice.count * 6; i++)
             svg->corners[i / 6][i % 6] = table->triangles.corners[done * 6 + i] * svg->draw->scale;
-        CLI_TRY(table->has_corners ? put_chunk(svg, chunk.count, chunk.color, chunk.opacity)
-                                   : put_particles(svg, &chunk));
+        CLI_TRY(table->has_corners ? put_slice(svg, slice.count, slice.color, slice.opacity)
+                                   : put_particles(svg, &slice));
     }
     return TRISPAWN_OK;
 }
@@ -212,7 +215,7 @@ static trispawn_status put_document(document *svg, const trispawn_spawn_desc *sc
         "<g clip-path=\"url(#frame)\">\n",
         width, height);
     CLI_TRY(table ? put_table(svg, table)
-                  : cli_for_each_chunk(svg->sink->context, scene, put_particles, svg));
+                  : cli_for_each_slice(svg->sink->context, scene, put_particles, svg));
     put(svg, "</g>\n</svg>\n");
     flush(svg);
     return svg->status;

@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <trispawn.h>
 
+#include "core/linkage.h"
 #include "core/scratch.h"
-#include "math/linkage.h"
 
 TS_BEGIN_C
 
@@ -20,7 +20,7 @@ struct trispawn_context {
     ts_pool *pool; /* started by the first parallel loop */
     trispawn_progress_fn progress;
     void *progress_user;
-    ts_scratch scratch[TS_SLOT_COUNT];
+    ts_scratch scratch[TS_USE_COUNT];
     struct {
         bool started;
         int32_t requested, device;

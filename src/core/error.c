@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "core/context.h"
-#include "math/fault.h"
+#include "core/fault.h"
 
 void ts_set_error(trispawn_context *context, const char *format, ...) {
     char message[sizeof context->error];

@@ -1,4 +1,4 @@
-/* The CUDA runtime as C sees it: kernels/runtime.cu, or gpu_absent.c in a CPU-only build. */
+/* The CUDA runtime as C sees it: kernels/core/runtime.cu, or gpu_absent.c in a CPU-only build. */
 #ifndef TS_CORE_GPU_H
 #define TS_CORE_GPU_H
 
@@ -26,6 +26,9 @@ trispawn_status ts_gpu_check_pointer(trispawn_context *context, const void *poin
  * an upload; a download needs ts_gpu_wait. */
 trispawn_status ts_gpu_copy(trispawn_context *context, void *to, size_t to_pitch, const void *from,
                             size_t from_pitch, size_t row_bytes, size_t rows);
+
+/* Fails if the stream is being captured into a graph, which could not hold what the call `does`. */
+trispawn_status ts_gpu_outside_capture(trispawn_context *context, const char *does);
 
 /* Makes `stream` wait for what is queued on the context's stream. */
 trispawn_status ts_gpu_chain(trispawn_context *context, void *stream);

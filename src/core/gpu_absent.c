@@ -1,11 +1,7 @@
 /* Takes the place of kernels/ in a build without CUDA. */
-#include "core/backend.h"
 #include "core/gpu.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
-
-/* Never called through: ts_gpu_enter always fails first. */
-const ts_backend ts_cuda_backend = {0};
 
 trispawn_status ts_gpu_enter(trispawn_context *context) {
     return ts_fail(context, TRISPAWN_ERROR_UNAVAILABLE,
@@ -37,6 +33,10 @@ trispawn_status ts_gpu_check_pointer(trispawn_context *context, const void *poin
 
 trispawn_status ts_gpu_copy(trispawn_context *context, void *to, size_t to_pitch, const void *from,
                             size_t from_pitch, size_t row_bytes, size_t rows) {
+    return ts_gpu_enter(context);
+}
+
+trispawn_status ts_gpu_outside_capture(trispawn_context *context, const char *does) {
     return ts_gpu_enter(context);
 }
 

@@ -4,43 +4,43 @@
 
 #include <trispawn.h>
 
-#include "math/linkage.h"
+#include "core/linkage.h"
 
 TS_BEGIN_C
 
 /* The first two equal trispawn_memory's values. */
 typedef enum ts_space { TS_SPACE_HOST, TS_SPACE_DEVICE, TS_SPACE_PINNED, TS_SPACE_COUNT } ts_space;
 
-/* One use each. A slot can hold a block in every space at once. */
-typedef enum ts_slot {
-    /* spawn and fill */
-    TS_SLOT_SPAWN_STAGING,
-    TS_SLOT_SPAWN_STATES,
-    TS_SLOT_SPAWN_JUMPS,
-    TS_SLOT_SPAWN_MTGP32,
-    TS_SLOT_SPAWN_MASK,
-    TS_SLOT_SPAWN_COLORS,
+/* Every block starts on one. */
+enum { TS_CACHE_LINE = 64 };
 
+/* What a block is for. Each use can hold one in every space at once. */
+typedef enum ts_use {
+    TS_USE_HOST_FRAME,
+    /* random and spawn */
+    TS_USE_STAGING,
+    TS_USE_STATES,
+    TS_USE_XORWOW_JUMPS,
+    TS_USE_MTGP32,
+    TS_USE_SPAWN_MASK,
+    TS_USE_SPAWN_COLORS,
     /* draw */
-    TS_SLOT_DRAW_SOURCE,
-    TS_SLOT_DRAW_FRAME,
-    TS_SLOT_DRAW_BACKDROP,
-    TS_SLOT_DRAW_SHAPES,
-    TS_SLOT_DRAW_BINS,
-    TS_SLOT_DRAW_PIXELS,
-    TS_SLOT_DRAW_TILES,
-    TS_SLOT_DRAW_WORKERS,
-
+    TS_USE_DRAW_SOURCE,
+    TS_USE_DRAW_FRAME,
+    TS_USE_DRAW_BACKDROP,
+    TS_USE_DRAW_SHAPES,
+    TS_USE_DRAW_BINS,
+    TS_USE_DRAW_PIXELS,
+    TS_USE_DRAW_TILES,
+    TS_USE_DRAW_WORKERS,
     /* encode */
-    TS_SLOT_ENCODE_FRAME,
-    TS_SLOT_ENCODE_WORK,
-    TS_SLOT_ENCODE_SLOTS,
-    TS_SLOT_ENCODE_BANDS,
-    TS_SLOT_ENCODE_ROUND,
-    TS_SLOT_ENCODE_FILE,
-
-    TS_SLOT_COUNT
-} ts_slot;
+    TS_USE_ENCODE_WORK,
+    TS_USE_ENCODE_CHUNKS,
+    TS_USE_ENCODE_BANDS,
+    TS_USE_ENCODE_ROUND,
+    TS_USE_ENCODE_FILE,
+    TS_USE_COUNT
+} ts_use;
 
 typedef struct ts_block {
     void *data;
@@ -53,8 +53,17 @@ typedef struct ts_scratch {
 } ts_scratch;
 
 /* Sets the pointer at `data` to at least `bytes`, aligned to 64. Growing loses the contents. */
-trispawn_status ts_reserve(trispawn_context *context, ts_slot slot, ts_space space, size_t bytes,
+trispawn_status ts_reserve(trispawn_context *context, ts_use use, ts_space space, size_t bytes,
                            void *data);
+
+/* Writes a table of words that is derived from `source`. */
+typedef void ts_table_fn(const void *source, uint32_t *words);
+
+/* Sets *words to that table in `memory`, making it only if the block holds another `key` (not 0).
+ */
+trispawn_status ts_cached_table(trispawn_context *context, ts_use use, trispawn_memory memory,
+                                uint64_t key, size_t count, ts_table_fn *make, const void *source,
+                                const uint32_t **words);
 
 trispawn_status ts_allocate(trispawn_context *context, ts_space space, size_t bytes, void **data);
 void ts_release(ts_space space, void *data);

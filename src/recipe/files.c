@@ -7,33 +7,29 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#include "formats/png.h"
+#include "core/files.h"
+#include "picture/png_read.h"
 #include "recipe/recipe.h"
 
-static trispawn_status cannot_read(trispawn_context *context, const char *path) {
-    return ts_fail(context, errno == ENOMEM ? TRISPAWN_ERROR_MEMORY : TRISPAWN_ERROR_FILE,
-                   "cannot read %s: %s", path, strerror(errno));
-}
-
-static trispawn_status hash_file(trispawn_context *context, ts_file *file) {
+static trispawn_status hash_file(trispawn_context *context, ts_named_file *file) {
     FILE *stream = fopen(file->path, "rbe");
     if (!stream)
-        return cannot_read(context, file->path);
+        return ts_cannot_read(context, file->path);
     char block[1 << 15];
     uint32_t crc = 0;
     while (!feof(stream) && !ferror(stream))
         crc = libdeflate_crc32(crc, block, fread(block, 1, sizeof block, stream));
-    trispawn_status status = ferror(stream) ? cannot_read(context, file->path) : TRISPAWN_OK;
+    trispawn_status status = ferror(stream) ? ts_cannot_read(context, file->path) : TRISPAWN_OK;
     (void)fclose(stream);
     ts_put_hex(&(ts_text){file->crc32, sizeof file->crc32, 0}, crc, 8);
     return status;
 }
 
 static trispawn_status open_file(trispawn_context *context, bool is_picture, const char *crc32,
-                                 ts_file *file) {
+                                 ts_named_file *file) {
     struct stat about;
     if (stat(file->path, &about) != 0)
-        return cannot_read(context, file->path);
+        return ts_cannot_read(context, file->path);
     /* It is read twice, and must be there to read again. */
     if (!S_ISREG(about.st_mode))
         return ts_fail(context, TRISPAWN_ERROR_FILE, "%s is not a regular file", file->path);
@@ -52,15 +48,10 @@ static trispawn_status open_file(trispawn_context *context, bool is_picture, con
     return status;
 }
 
-static size_t folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash + 1 - path) : 0;
-}
-
 /* Names `name` in the folder of `beside`. False if that is too long. */
-static bool place(ts_file *file, const char *beside, const char *name) {
+static bool place(ts_named_file *file, const char *beside, const char *name) {
     ts_text path = {file->path, sizeof file->path, 0};
-    ts_put_bytes(&path, beside, name[0] == '/' ? 0 : folder_length(beside));
+    ts_put_bytes(&path, beside, name[0] == '/' ? 0 : (size_t)ts_folder_length(beside));
     ts_put(&path, name);
     return path.length < path.capacity;
 }
@@ -68,9 +59,9 @@ static bool place(ts_file *file, const char *beside, const char *name) {
 /* The hash tells the right file from its namesakes, so with one the search goes on past a wrong
  * file, and also finds a file that was moved along with its recipe. */
 static trispawn_status search(trispawn_context *context, const char *name, bool is_picture,
-                              const ts_origin *origin, ts_file *file) {
+                              const ts_origin *origin, ts_named_file *file) {
     const char *const places[][2] = {
-        {origin->path, name}, {"", name}, {origin->path, name + folder_length(name)}};
+        {origin->path, name}, {"", name}, {origin->path, name + ts_folder_length(name)}};
     trispawn_status status = ts_fail(context, TRISPAWN_ERROR_FILE,
                                      "%s is missing: it is neither beside the recipe nor in the "
                                      "working folder",
@@ -87,7 +78,7 @@ static trispawn_status search(trispawn_context *context, const char *name, bool 
 }
 
 trispawn_status ts_open_named_file(trispawn_context *context, const char *name, bool is_picture,
-                                   const ts_origin *origin, ts_file *file) {
+                                   const ts_origin *origin, ts_named_file *file) {
     if (!place(file, "", name))
         return ts_invalid(context, "the file's name is past the limit of %zu bytes",
                           sizeof file->path - 1);
@@ -121,7 +112,7 @@ static trispawn_status read_stream(trispawn_context *context, FILE *stream, cons
         *bytes += fread(*text + *bytes, 1, TRISPAWN_MAX_RECIPE_BYTES + 1 - *bytes, stream);
     if (!ferror(stream))
         return TRISPAWN_OK;
-    trispawn_status status = cannot_read(context, path);
+    trispawn_status status = ts_cannot_read(context, path);
     free(*text);
     return status;
 }
@@ -130,7 +121,7 @@ trispawn_status ts_read_recipe_file(trispawn_context *context, const char *path,
                                     size_t *bytes) {
     FILE *stream = fopen(path, "rbe");
     if (!stream)
-        return cannot_read(context, path);
+        return ts_cannot_read(context, path);
     trispawn_status status = read_stream(context, stream, path, text, bytes);
     (void)fclose(stream);
     return status;

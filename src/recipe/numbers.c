@@ -120,16 +120,16 @@ static const form EMITTERS[] = {{"disc:", "X,Y,R", "whs", TRISPAWN_EMITTER_DISC}
                                 {"grid:", "COLUMNS,ROWS,JITTER", "--1", TRISPAWN_EMITTER_GRID},
                                 {0}};
 
-static bool scan_form(ts_parser *parser, const form *shape) {
-    if (!ts_scan_word(&parser->at, shape->prefix))
+static bool scan_form(ts_parser *parser, const form *one) {
+    if (!ts_scan_word(&parser->at, one->prefix))
         return false;
-    parser->value->kind = shape->kind;
-    ts_put(&parser->canonical, shape->prefix);
-    for (size_t i = 0; shape->units[i]; i++) {
+    parser->value->kind = one->kind;
+    ts_put(&parser->canonical, one->prefix);
+    for (size_t i = 0; one->units[i]; i++) {
         if (i > 0 && !ts_scan_word(&parser->at, ","))
             return false;
         ts_put(&parser->canonical, i > 0 ? "," : "");
-        if (!scan_arg(parser, i, shape->units[i] == 'u' ? parser->unit : (ts_unit)shape->units[i]))
+        if (!scan_arg(parser, i, one->units[i] == 'u' ? parser->unit : (ts_unit)one->units[i]))
             return false;
     }
     return ts_scan_end(&parser->at);
@@ -138,18 +138,18 @@ static bool scan_form(ts_parser *parser, const form *shape) {
 /* On failure the complaint lists the forms, after `others`. */
 static bool parse_any_form(ts_parser *parser, const char *text, const form *forms,
                            const char *others) {
-    for (const form *shape = forms; shape->prefix; shape++) {
+    for (const form *one = forms; one->prefix; one++) {
         parser->at = text;
         parser->canonical.length = 0;
         memset(parser->value->args, 0, sizeof parser->value->args);
-        if (scan_form(parser, shape))
+        if (scan_form(parser, one))
             return true;
     }
     ts_put(&parser->complaint, others);
-    for (const form *shape = forms; shape->prefix; shape++) {
-        ts_put(&parser->complaint, shape[1].prefix ? ", " : " or ");
-        ts_put(&parser->complaint, shape->prefix);
-        ts_put(&parser->complaint, shape->args);
+    for (const form *one = forms; one->prefix; one++) {
+        ts_put(&parser->complaint, one[1].prefix ? ", " : " or ");
+        ts_put(&parser->complaint, one->prefix);
+        ts_put(&parser->complaint, one->args);
     }
     return false;
 }

@@ -1,92 +1,96 @@
 /* The one table of options. A default is written in its stored spelling, and must say the same as
- * the request's _INIT macro. */
+ * the request's _INIT macro. A default never changes: recipes leave later options out at theirs. */
 #include <string.h>
 
 #include "recipe/recipe.h"
 
 enum { SPAWN = TRISPAWN_STAGE_SPAWN, DRAW = TRISPAWN_STAGE_DRAW };
 
-#define BIT(name) (1U << TS_OPTION_##name)
+#define SCENE(name) offsetof(ts_requests, scene.name)
+#define LOOK(name) offsetof(ts_requests, draw.name)
+
+/* A row ends where the rest of it is zero. */
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 
 /* clang-format off */
 const ts_option ts_options[TS_OPTIONS] = {
     [TS_OPTION_CSV] = {
         {"csv", "FILE", "none", "the file that 'trispawn draw' drew, in place of a scene", 0},
-        ts_parse_csv, TS_UNIT_NONE, 0},
+        ts_parse_csv, TS_UNIT_NONE},
     [TS_OPTION_SIZE] = {
         {"size", "WxH", "640x480", "the scene's frame, in pixels", SPAWN | DRAW},
-        ts_parse_size, TS_UNIT_NONE, 0},
+        ts_parse_size, TS_UNIT_NONE, ts_apply_size, SCENE(width)},
     [TS_OPTION_COUNT] = {
         {"count", "N", "100", "the number of particles", SPAWN},
-        ts_parse_integer, TS_UNIT_NONE, 0},
+        ts_parse_integer, TS_UNIT_NONE, ts_apply_integer, SCENE(count)},
     [TS_OPTION_FIRST] = {
         {"first", "INDEX", "0", "the index of the first particle", SPAWN},
-        ts_parse_integer, TS_UNIT_NONE, 0},
+        ts_parse_integer, TS_UNIT_NONE, ts_apply_integer, SCENE(first)},
     [TS_OPTION_SEED] = {
         {"seed", "N", "0", "the seed, of 64 bits", SPAWN},
-        ts_parse_integer, TS_UNIT_NONE, 0},
+        ts_parse_integer, TS_UNIT_NONE, ts_apply_integer, SCENE(seed)},
     [TS_OPTION_SCENE] = {
         {"scene", "K", "0", "which of the seed's independent scenes", SPAWN},
-        ts_parse_integer, TS_UNIT_NONE, 0},
+        ts_parse_integer, TS_UNIT_NONE, ts_apply_integer, SCENE(scene)},
     [TS_OPTION_GENERATOR] = { /* in the order of trispawn_generator */
         {"generator", "philox|xorwow", "philox", "the random number generator", SPAWN},
-        ts_parse_choice, TS_UNIT_NONE, 0},
+        ts_parse_choice, TS_UNIT_NONE, ts_apply_choice, SCENE(generator)},
     [TS_OPTION_X] = {
         {"x", "DIST", "frame", "the centre, in pixels from the left", SPAWN},
-        ts_parse_distribution, TS_UNIT_WIDTH, BIT(EMIT)},
+        ts_parse_distribution, TS_UNIT_WIDTH, ts_apply_distribution, SCENE(x), "emit"},
     [TS_OPTION_Y] = {
         {"y", "DIST", "frame", "the centre, in pixels from the top", SPAWN},
-        ts_parse_distribution, TS_UNIT_HEIGHT, BIT(EMIT)},
+        ts_parse_distribution, TS_UNIT_HEIGHT, ts_apply_distribution, SCENE(y), "emit"},
     [TS_OPTION_EMIT] = {
         {"emit", "EMITTER", "none", "a shape that holds the centres, in place of x and y", SPAWN},
-        ts_parse_emitter, TS_UNIT_NONE, BIT(X) | BIT(Y)},
+        ts_parse_emitter, TS_UNIT_NONE, ts_apply_emitter, SCENE(emitter), "x|y"},
     [TS_OPTION_RADIUS] = {
         {"radius", "DIST", "10..60", "from centre to corner, in pixels", SPAWN},
-        ts_parse_distribution, TS_UNIT_SHORTER_SIDE, 0},
+        ts_parse_distribution, TS_UNIT_SHORTER_SIDE, ts_apply_distribution, SCENE(radius)},
     [TS_OPTION_ANGLE] = {
         {"angle", "DIST", "0..360", "of the first corner, in degrees clockwise", SPAWN},
-        ts_parse_distribution, TS_UNIT_NONE, 0},
+        ts_parse_distribution, TS_UNIT_NONE, ts_apply_distribution, SCENE(angle)},
     [TS_OPTION_VELOCITY] = {
         {"velocity", "DIST", "-10..10", "the spin, in degrees a frame", SPAWN},
-        ts_parse_distribution, TS_UNIT_NONE, 0},
+        ts_parse_distribution, TS_UNIT_NONE, ts_apply_distribution, SCENE(velocity)},
     [TS_OPTION_OPACITY] = {
         {"opacity", "DIST", "0.3..1.8", "clamped to 0..1 when drawn", SPAWN},
-        ts_parse_distribution, TS_UNIT_ONE, 0},
+        ts_parse_distribution, TS_UNIT_ONE, ts_apply_distribution, SCENE(opacity)},
     [TS_OPTION_RED] = {
         {"red", "LO..HI", "0..255", "the red channel; both ends are included", SPAWN},
-        ts_parse_channel, TS_UNIT_NONE, BIT(COLOR)},
+        ts_parse_channel, TS_UNIT_NONE, ts_apply_channel, SCENE(red), "color"},
     [TS_OPTION_GREEN] = {
         {"green", "LO..HI", "0..255", "the green channel", SPAWN},
-        ts_parse_channel, TS_UNIT_NONE, BIT(COLOR)},
+        ts_parse_channel, TS_UNIT_NONE, ts_apply_channel, SCENE(green), "color"},
     [TS_OPTION_BLUE] = {
         {"blue", "LO..HI", "0..255", "the blue channel", SPAWN},
-        ts_parse_channel, TS_UNIT_NONE, BIT(COLOR)},
+        ts_parse_channel, TS_UNIT_NONE, ts_apply_channel, SCENE(blue), "color"},
     [TS_OPTION_COLOR] = {
         {"color", "COLORING", "channels", "a palette, ramp or picture, in place of the channels",
          SPAWN},
-        ts_parse_coloring, TS_UNIT_NONE, BIT(RED) | BIT(GREEN) | BIT(BLUE)},
+        ts_parse_coloring, TS_UNIT_NONE, ts_apply_coloring, SCENE(coloring), "red|green|blue"},
     [TS_OPTION_BACKGROUND] = {
         {"background", "COLOR|FILE|transparent|classic", "#000000",
          "what lies under the triangles", DRAW},
-        ts_parse_background, TS_UNIT_NONE, 0},
+        ts_parse_background, TS_UNIT_NONE, ts_apply_background, LOOK(background)},
     [TS_OPTION_RULE] = { /* in the order of trispawn_rule */
         {"rule", "smooth|sharp|cimg|cimg-3.5", "smooth", "how a triangle covers pixels", DRAW},
-        ts_parse_choice, TS_UNIT_NONE, 0},
+        ts_parse_choice, TS_UNIT_NONE, ts_apply_choice, LOOK(rule)},
     [TS_OPTION_OUTLINE] = {
         {"outline", "COLOR|none", "none", "a line inside each triangle's edge", DRAW},
-        ts_parse_outline, TS_UNIT_NONE, 0},
+        ts_parse_outline, TS_UNIT_NONE, ts_apply_outline, LOOK(outline_color)},
     [TS_OPTION_OUTLINE_WIDTH] = {
         {"outline-width", "W", "1", "in pixels; alone, it gives a white outline", DRAW},
-        ts_parse_width, TS_UNIT_SHORTER_SIDE, 0},
+        ts_parse_width, TS_UNIT_SHORTER_SIDE, ts_apply_outline_width, LOOK(outline_width)},
     [TS_OPTION_TIME] = {
         {"time", "T", "0", "turns each particle by its velocity times T", DRAW},
-        ts_parse_number, TS_UNIT_NONE, 0},
+        ts_parse_number, TS_UNIT_NONE, ts_apply_number, LOOK(time)},
     [TS_OPTION_SCALE] = {
         {"scale", "F", "1", "draws the same scene at F times its size", DRAW},
-        ts_parse_scale, TS_UNIT_ONE, 0},
+        ts_parse_scale, TS_UNIT_ONE, ts_apply_number, LOOK(scale)},
     [TS_OPTION_WRAP] = {
         {"wrap", "yes|no", "no", "makes a picture that tiles without seams", DRAW},
-        ts_parse_switch, TS_UNIT_NONE, 0}};
+        ts_parse_switch, TS_UNIT_NONE, ts_apply_choice, LOOK(wrap)}};
 /* clang-format on */
 
 const trispawn_option *trispawn_option_at(size_t index) {

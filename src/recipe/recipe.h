@@ -7,7 +7,7 @@
 
 #include "recipe/value.h"
 
-/* In the order of a written recipe. */
+/* In the order of a written recipe, which is also the order in which they are applied. */
 typedef enum ts_option_id {
     TS_OPTION_CSV,
     TS_OPTION_SIZE,
@@ -34,15 +34,10 @@ typedef enum ts_option_id {
     TS_OPTION_TIME,
     TS_OPTION_SCALE,
     TS_OPTION_WRAP,
-    TS_OPTIONS /* their number, and "no such option" */
+    TS_OPTIONS, /* their number, and "no such option" */
+    /* A recipe of version 1 lists every option before this, and knows none after it. */
+    TS_FIRST_LATER_OPTION = TS_OPTION_WRAP + 1
 } ts_option_id;
-
-typedef struct ts_option {
-    trispawn_option row;
-    ts_parse_fn parse;
-    ts_unit unit;
-    uint32_t rivals; /* a bit for each option that it excludes */
-} ts_option;
 
 typedef struct ts_setting {
     atomic_uint holders;
@@ -54,9 +49,26 @@ typedef struct ts_setting {
     char strings[];
 } ts_setting;
 
+typedef struct ts_requests {
+    trispawn_spawn_desc scene;
+    trispawn_draw_desc draw;
+} ts_requests;
+
+/* Writes a setting to its `field` of the requests, which hold the options before it. */
+typedef void ts_apply_fn(void *field, const ts_setting *setting, ts_requests *requests);
+
+typedef struct ts_option {
+    trispawn_option row;
+    ts_parse_fn parse;
+    ts_unit unit;
+    ts_apply_fn *apply; /* or NULL */
+    size_t field;       /* an offset in ts_requests */
+    const char *rivals; /* the options that it excludes, such as "x|y", or NULL */
+} ts_option;
+
 struct trispawn_recipe {
     ts_setting *settings[TS_OPTIONS]; /* NULL for the default */
-    uint32_t direct; /* a bit for each option that was set since the last preset or file */
+    bool direct[TS_OPTIONS];          /* it was set since the last preset or file */
 };
 
 /* Where a value stood in a recipe file. */
@@ -66,11 +78,11 @@ typedef struct ts_origin {
 } ts_origin;
 
 /* A file that a value names. */
-typedef struct ts_file {
+typedef struct ts_named_file {
     char path[4096];
     char crc32[9];
     trispawn_picture *picture;
-} ts_file;
+} ts_named_file;
 
 /* options.c */
 
@@ -97,13 +109,13 @@ void ts_recipe_release(trispawn_recipe *recipe);
 
 /* Finds the file `name`, hashes it, and decodes it if it `is_picture`. `origin` may be NULL. */
 trispawn_status ts_open_named_file(trispawn_context *context, const char *name, bool is_picture,
-                                   const ts_origin *origin, ts_file *file);
+                                   const ts_origin *origin, ts_named_file *file);
 
 /* The INI text in a file or in a PNG's chunk, which the caller frees. */
 trispawn_status ts_read_recipe_file(trispawn_context *context, const char *path, char **text,
                                     size_t *bytes);
 
-/* ini.c */
+/* ini_read.c */
 
 /* These two may leave `recipe` partly changed. `path` is "" for text that came from no file. */
 trispawn_status ts_read_ini(trispawn_context *context, trispawn_recipe *recipe, const char *text,
@@ -111,18 +123,22 @@ trispawn_status ts_read_ini(trispawn_context *context, trispawn_recipe *recipe, 
 trispawn_status ts_read_preset(trispawn_context *context, trispawn_recipe *recipe,
                                const char *name);
 
+/* ini_write.c */
+
+/* The version comes last and the heading says so, which lets a reader tell a cut-off recipe. */
+#define TS_RECIPE_HEADING "# A trispawn recipe. It ends with its version."
+#define TS_HASH_SUFFIX "-crc32"
+
 /* `crc32` is "" for a value that names no file. */
 void ts_put_ini_lines(ts_text *text, const char *name, const char *value, const char *crc32);
 void ts_write_ini(ts_text *text, const trispawn_recipe *recipe);
 
-/* resolve.c */
+/* apply.c */
 
-typedef struct ts_requests {
-    trispawn_spawn_desc scene;
-    trispawn_draw_desc draw;
-} ts_requests;
+ts_apply_fn ts_apply_integer, ts_apply_size, ts_apply_choice, ts_apply_number,
+    ts_apply_distribution, ts_apply_emitter, ts_apply_channel, ts_apply_coloring,
+    ts_apply_background, ts_apply_outline, ts_apply_outline_width;
 
-ts_requests ts_requests_of(const trispawn_recipe *recipe);
 trispawn_distribution ts_distribution_of(const ts_value *value, uint32_t width, uint32_t height);
 
 #endif

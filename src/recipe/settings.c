@@ -5,7 +5,7 @@
 #include "recipe/recipe.h"
 
 /* Room for the longest list of colours, or a prefix and the longest path. */
-enum { MAX_VALUE_BYTES = sizeof((ts_file *)0)->path + 16 };
+enum { MAX_VALUE_BYTES = sizeof((ts_named_file *)0)->path + 16 };
 
 static void release(ts_setting *setting) {
     if (setting && atomic_fetch_sub(&setting->holders, 1) == 1) {
@@ -28,7 +28,7 @@ void ts_recipe_release(trispawn_recipe *recipe) {
 
 /* Takes over the file's picture. The lines are made here, once, so that writing is a copy. */
 static trispawn_status pack(trispawn_context *context, const char *name, const ts_value *value,
-                            const char *text, const ts_file *file, const char *problem,
+                            const char *text, const ts_named_file *file, const char *problem,
                             ts_setting **made) {
     ts_text lines = {0};
     ts_put_ini_lines(&lines, name, text, file->crc32);
@@ -60,7 +60,7 @@ static trispawn_status make(trispawn_context *context, ts_option_id id, const ch
     ts_text canonical = {spelling, sizeof spelling, 0};
     ts_value value;
     TS_TRY(ts_parse_value(context, &ts_options[id], text, &value, &canonical));
-    ts_file file;
+    ts_named_file file;
     file.crc32[0] = '\0';
     file.picture = NULL;
     const char *problem = NULL;
@@ -91,22 +91,26 @@ static void replace(trispawn_recipe *recipe, ts_option_id id, ts_setting *settin
     recipe->settings[id] = setting;
 }
 
+static bool are_rivals(ts_option_id id, ts_option_id other) {
+    return ts_find_choice(ts_options[other].row.name, ts_options[id].rivals) >= 0;
+}
+
 static trispawn_status displace_rivals(trispawn_context *context, trispawn_recipe *recipe,
                                        ts_option_id id) {
-    uint32_t rivals = ts_options[id].rivals;
+
     for (ts_option_id rival = 0; rival < TS_OPTIONS; rival++)
-        if ((rivals & recipe->direct) >> rival & 1 && recipe->settings[rival])
+        if (recipe->direct[rival] && recipe->settings[rival] && are_rivals(id, rival))
             return ts_invalid(context, "%s and %s cannot be used together: one replaces the other",
                               ts_options[rival].row.name, ts_options[id].row.name);
     for (ts_option_id rival = 0; rival < TS_OPTIONS; rival++)
-        if (rivals >> rival & 1)
+        if (recipe->settings[rival] && are_rivals(id, rival))
             replace(recipe, rival, NULL);
     return TRISPAWN_OK;
 }
 
 /* A width asks for an outline, unless "none" came with it. */
 static trispawn_status imply_outline(trispawn_context *context, trispawn_recipe *recipe) {
-    if (recipe->settings[TS_OPTION_OUTLINE] || recipe->direct >> TS_OPTION_OUTLINE & 1)
+    if (recipe->settings[TS_OPTION_OUTLINE] || recipe->direct[TS_OPTION_OUTLINE])
         return TRISPAWN_OK;
     return make(context, TS_OPTION_OUTLINE, "white", NULL, &recipe->settings[TS_OPTION_OUTLINE]);
 }
@@ -125,6 +129,6 @@ trispawn_status ts_recipe_set(trispawn_context *context, trispawn_recipe *recipe
         return status;
     }
     replace(recipe, id, setting);
-    recipe->direct |= 1U << id;
+    recipe->direct[id] = true;
     return TRISPAWN_OK;
 }

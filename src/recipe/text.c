@@ -1,14 +1,13 @@
 #include "recipe/text.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <trispawn.h>
 
-#include "math/linkage.h"
-
-static const char DIGITS[] = "0123456789";
+#include "core/linkage.h"
+#include "recipe/decimal.h"
 
 static const char *after_blanks(const char *at) {
     return at + strspn(at, " \t");
@@ -105,15 +104,6 @@ bool ts_scan_integer(const char **at, bool hex, uint64_t *value) {
     return true;
 }
 
-/* The "C" locale is a constant of the C library, so asking for it cannot fail. */
-static locale_t enter_c_locale(void) {
-    return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
-}
-
-static void leave_c_locale(locale_t previous) {
-    freelocale(uselocale(previous));
-}
-
 bool ts_scan_float(const char **at, float *value) {
     const char *start = after_blanks(*at);
     size_t length = strspn(start, "0123456789+-.eE");
@@ -126,9 +116,9 @@ bool ts_scan_float(const char **at, float *value) {
     memcpy(number, start, length);
     number[length] = '\0';
     char *end;
-    locale_t previous = enter_c_locale();
+    locale_t previous = ts_enter_c_locale();
     *value = strtof(number, &end);
-    leave_c_locale(previous);
+    ts_leave_c_locale(previous);
     /* "1...5" could be 1. to 5 or 1 to .5 */
     if (*end || !isfinite(*value) || (dots && dots[2] == '.'))
         return false;
@@ -179,12 +169,8 @@ void ts_put(ts_text *text, const char *string) {
 }
 
 void ts_put_integer(ts_text *text, uint64_t value) {
-    char digits[20];
-    size_t start = sizeof digits;
-    do
-        digits[--start] = DIGITS[value % 10];
-    while (value /= 10);
-    ts_put_bytes(text, digits + start, sizeof digits - start);
+    char number[TRISPAWN_NUMBER_BYTES];
+    ts_put_bytes(text, number, (size_t)(trispawn_format_integer(number, value) - number));
 }
 
 void ts_put_hex(ts_text *text, uint32_t value, int digits) {
@@ -205,14 +191,6 @@ void ts_put_choice(ts_text *text, const char *choices, int choice) {
 }
 
 void ts_put_float(ts_text *text, float value) {
-    char number[32];
-    locale_t previous = enter_c_locale();
-    /* %g drops trailing zeros, so six digits also give every shorter form. */
-    for (int digits = 6; digits <= 9; digits++) {
-        (void)snprintf(number, sizeof number, "%.*g", digits, (double)value);
-        if (strtof(number, NULL) == value)
-            break;
-    }
-    leave_c_locale(previous);
-    ts_put(text, number);
+    char number[TRISPAWN_NUMBER_BYTES];
+    ts_put_bytes(text, number, (size_t)(trispawn_format_float(number, value) - number));
 }

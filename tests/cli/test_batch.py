@@ -159,7 +159,7 @@ def test_empty_scenes_have_valid_labels(trispawn):
 # Shards
 
 TARS = [*SCENE, "--scenes", 100, "--format", "tar", "--tar-scenes", 6, "--labels"]
-LAUNCHERS = ("OMPI_", "SLURM_")
+LAUNCHERS = ("OMPI_", "SLURM_", "PMI_")
 
 
 def environment(**variables):
@@ -215,10 +215,16 @@ def array(task, least, most, step, count):
         (SCRIPT | array(30, 10, 30, 10, 3), 2, 3),
         (SRUN | array(1, 0, 1, 1, 2), 7, 8),
         (SRUN | {"OMPI_COMM_WORLD_RANK": 5, "OMPI_COMM_WORLD_SIZE": 6}, 5, 6),
+        (SRUN | {"SLURM_PROCID": 0, "SLURM_STEP_NUM_TASKS": 1}, 0, 1),
+        (SRUN | {"SLURM_PROCID": 1, "SLURM_STEP_NUM_TASKS": 2}, 1, 2),
+        ({"PMI_RANK": 2, "PMI_SIZE": 3}, 2, 3),
+        (SRUN | {"PMI_RANK": 4, "PMI_SIZE": 5}, 4, 5),
     ],
 )
-def test_shard_auto_reads_slurms_variables(trispawn, variables, index, count):
-    trispawn("batch", *TARS, "--shard", "auto", "-o", "set", env=environment(**variables))
+def test_shard_auto_reads_the_launchers_variables(trispawn, variables, index, count):
+    job = ["batch", *TARS, "--shard", "auto", "-o", "set"]
+    result = trispawn.run(*job, env=environment(**variables))
+    assert (result.returncode, result.stderr) == (0, f"trispawn: shard {index}/{count}\n".encode())
     tars = sorted(int(path.stem) for path in Path("set").glob("*.tar"))
     assert tars == list(range(index, 17, count))
 

@@ -3,15 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/csv.h"
-#include "cli/decimal.h"
+#include "cli/tables/csv.h"
+#include "cli/tables/decimal.h"
 #include "fuzz.h"
 
 static void check_column(const float *values, uint64_t count) {
     for (size_t i = 0; values && i < count; i++) {
-        char text[CLI_FLOAT_BYTES];
+        char text[TRISPAWN_NUMBER_BYTES];
         require(isfinite(values[i]));
-        *cli_put_float(text, values[i]) = '\0';
+        (void)trispawn_format_float(text, values[i]);
         require(strtof(text, NULL) == values[i]);
     }
 }

@@ -66,16 +66,25 @@ def test_a_c_program_builds_through_pkg_config(kind, prefix, run, root, version,
     assert pixels(tmp_path / "picture.png") == pixels(tmp_path / "command.png")
 
 
-def test_a_cimg_program_builds_through_cmake(prefix, run, root, tmp_path):
+def build_cimg_program(run, root, tmp_path, *settings):
     shutil.copy(root / "samples/cimg.cpp", tmp_path)
     shutil.copy(root / "tests/package/CMakeLists.txt", tmp_path)
-    run("cmake", "-B", "out", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path)
+    run("cmake", "-B", "out", *settings, cwd=tmp_path)
     run("cmake", "--build", "out", cwd=tmp_path)
     for kind in ("shared", "static"):
         assert_linked(run, tmp_path / "out" / kind, kind)
         run(f"out/{kind}", cwd=tmp_path)  # It fails unless CImg draws the same pixels.
         assert Image.open(tmp_path / "cimg.png").getbbox()
         (tmp_path / "cimg.png").unlink()
+
+
+def test_a_cimg_program_builds_through_find_package(prefix, run, root, tmp_path):
+    build_cimg_program(run, root, tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
+
+
+def test_a_cimg_program_builds_through_fetch_content(run, root, tmp_path):
+    flags = "-DTRISPAWN_MAKE_FLAGS=CUDA=0;CFLAGS=-O0;WERROR="
+    build_cimg_program(run, root, tmp_path, f"-DSOURCE={root}", flags)
 
 
 def test_destdir_is_staged_and_uninstall_takes_only_our_files(run, root, version, tmp_path):

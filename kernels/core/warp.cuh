@@ -1,0 +1,15 @@
+// Sums across a warp.
+#pragma once
+
+#include "core/runtime.cuh"
+
+// Lane i gets the sum of lanes 0 to i. The whole warp must call.
+static __device__ __forceinline__ uint32_t warp_running_sum(uint32_t value) {
+#pragma unroll
+    for (unsigned step = 1; step < WARP; step *= 2) {
+        uint32_t before = __shfl_up_sync(WHOLE_WARP, value, step);
+        if (threadIdx.x % WARP >= step)
+            value += before;
+    }
+    return value;
+}

@@ -1,0 +1,158 @@
+// The rules. Each has a record, which one lane prepares from a shape for the whole tile, and which
+// every lane that the shape meets then applies to its run of pixels. Rare records get a loop of
+// their own, which keeps their registers out of the usual one.
+#pragma once
+
+#include "draw/bin.cuh"
+#include "draw/blend.h"
+
+using Run = ts_pixel[RUN];
+
+// Where a warp's tile, and a lane's run within it, begin.
+struct Place {
+    int x, y;
+    int column, row;
+};
+
+struct Sharp {
+    static constexpr bool CENTRES = true;
+    static constexpr ts_pass_kind KIND = TS_PASS_BLEND;
+    static constexpr uint32_t SHORT = ~0u;
+
+    int32_t a[3], b[3], c[3];
+    ts_ink ink;
+    uint32_t long_slot; // the shape's, if a long edge crosses the tile
+    uint32_t padding;
+
+    static __device__ Sharp prepare(const GpuPass &, const ts_shape &shape, uint32_t slot,
+                                    Place place) {
+        Sharp record = {};
+        record.ink = ts_ink_of(&shape);
+        record.long_slot = SHORT;
+#pragma unroll
+        for (int k = 0; k < 3; k++) {
+            ts_edge edge = ts_sharp_edge(ts_edge_of(&shape, k, place.x, place.y));
+            record.c[k] = ts_narrow(edge.c);
+            if (ts_edge_is_short(edge)) {
+                record.a[k] = (int32_t)edge.a;
+                record.b[k] = (int32_t)edge.b;
+            } else if (!ts_edge_is_far(edge)) {
+                record.long_slot = slot;
+            }
+        }
+        return record;
+    }
+
+    __device__ bool is_rare() const {
+        return long_slot != SHORT;
+    }
+
+    template <bool RARE> __device__ void apply(const GpuPass &work, Run &run, Place place) const {
+        int32_t edges[3], steps[3];
+#pragma unroll
+        for (int k = 0; k < 3; k++) {
+            edges[k] = c[k] + a[k] * place.column + b[k] * place.row;
+            steps[k] = b[k];
+        }
+        if (RARE && is_rare()) {
+#pragma unroll
+            for (int k = 0; k < 3; k++) {
+                ts_shape shape = load_shape(work, long_slot);
+                ts_edge edge = ts_sharp_edge(ts_edge_of(&shape, k, place.x, place.y + place.row));
+                edges[k] = ts_long_start(edge, place.column);
+                steps[k] = ts_long_step(edge);
+            }
+        }
+#pragma unroll
+        for (int row = 0; row < RUN; row++) {
+            int32_t signs = (edges[0] + steps[0] * row) | (edges[1] + steps[1] * row) |
+                            (edges[2] + steps[2] * row);
+            if (signs >= 0 && run[row].through >= TS_OPEN)
+                ts_blend_under(&run[row], &ink, run[row].through * ink.opacity);
+        }
+    }
+};
+
+struct Smooth {
+    static constexpr bool CENTRES = false;
+    static constexpr ts_pass_kind KIND = TS_PASS_BLEND;
+
+    ts_slope slopes[3];
+    ts_ink ink;
+
+    static __device__ Smooth prepare(const GpuPass &, const ts_shape &shape, uint32_t,
+                                     Place place) {
+        Smooth record;
+        record.ink = ts_ink_of(&shape);
+#pragma unroll
+        for (int k = 0; k < 3; k++)
+            record.slopes[k] =
+                ts_slope_of(&shape, k, place.x & -TS_CELL_WIDTH, place.y & -TS_CELL_HEIGHT);
+        return record;
+    }
+
+    __device__ bool is_rare() const {
+        return false;
+    }
+
+    template <bool> __device__ void apply(const GpuPass &, Run &run, Place place) const {
+        int column = (place.x + place.column) % TS_CELL_WIDTH - TS_CELL_WIDTH / 2;
+        float top = (place.y + place.row) % TS_CELL_HEIGHT;
+        float above = 0, areas[RUN + 1] = {};
+#pragma unroll
+        for (int k = 0; k < 3; k++) {
+            ts_piece piece = ts_piece_of(slopes[k], (float)column, top, &above);
+#pragma unroll
+            for (int row = 0; row <= RUN; row++)
+                areas[row] = ts_add_area(areas[row], &piece, row);
+        }
+#pragma unroll
+        for (int row = 0; row < RUN; row++) {
+            float opacity = ink.opacity * ts_smooth_coverage(above, areas[row], areas[row + 1]);
+            if (run[row].through >= TS_OPEN)
+                ts_blend_under(&run[row], &ink, run[row].through * opacity);
+        }
+    }
+};
+
+template <ts_pass_kind PASS> struct Cimg {
+    static constexpr bool CENTRES = false;
+    static constexpr ts_pass_kind KIND = PASS;
+
+    uint32_t rows[RUN]; // a bit for each lane whose pixel in that row of its run is covered
+    ts_ink ink;
+    uint32_t padding[3];
+
+    static __device__ Cimg prepare(const GpuPass &work, const ts_shape &shape, uint32_t,
+                                   Place place) {
+        Cimg record = {};
+        record.ink = ts_ink_of(&shape);
+        ts_cimg_shape sorted = ts_cimg_shape_of(&shape, work.pass.style.rule);
+#pragma unroll
+        for (int row = 0; row < TILE_SIDE; row++) {
+            int32_t y = place.y + row, left, right;
+            if (y < sorted.y[0] || y > sorted.y[2])
+                continue;
+            ts_cimg_span(&sorted, y, &left, &right);
+            record.rows[row % RUN] |= bit_range(left - place.x, min(right - place.x, TILE_SIDE))
+                                      << row / RUN * TILE_SIDE;
+        }
+        return record;
+    }
+
+    __device__ bool is_rare() const {
+        return false;
+    }
+
+    template <bool> __device__ void apply(const GpuPass &, Run &run, Place) const {
+#pragma unroll
+        for (int row = 0; row < RUN; row++) {
+            if (!(rows[row] & 1u << threadIdx.x % WARP))
+                continue;
+            if (PASS == TS_PASS_PROBE)
+                run[row].through = 0;
+            else
+                ts_blend_cimg(&run[row], &ink, ink.opacity);
+        }
+    }
+};

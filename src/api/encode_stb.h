@@ -1,9 +1,0 @@
-#ifndef TS_API_ENCODE_STB_H
-#define TS_API_ENCODE_STB_H
-
-#include "core/encode.h"
-
-/* Encodes a frame in any memory through stb_image_write, one picture a thread. */
-trispawn_status ts_encode_with_stb(trispawn_context *context, const ts_encode_job *job);
-
-#endif

@@ -1,0 +1,80 @@
+/* A series is the numbered pictures that batch or animate makes. It is cut twice:
+ *
+ *   a part   is a fixed range of numbers: one folder or one tar. Shards deal out parts.
+ *   a lot    is a few pictures of one part, which one worker draws, encodes and writes.
+ *
+ * What a file holds depends on the series and its part, never on lots, workers or shards. */
+#ifndef CLI_BATCH_SERIES_H
+#define CLI_BATCH_SERIES_H
+
+#include <limits.h>
+
+#include "cli/batch/shard.h"
+#include "cli/batch/turns.h"
+
+typedef enum cli_series_form {
+    CLI_FORM_FOLDERS, /* DIR/000/000000.png */
+    CLI_FORM_TARS,    /* DIR/000000.tar */
+    CLI_FORM_FRAMES,  /* DIR/000000.png, as one part */
+    CLI_FORM_RAW      /* pixels on stdout, as one part */
+} cli_series_form;
+
+typedef struct cli_series {
+    cli_call *call;
+    cli_series_form form;
+    const char *folder;
+    uint64_t first, count; /* the pictures' numbers */
+    uint64_t part_size;
+    cli_shard shard;
+    bool labels;
+    trispawn_spawn_desc scene;
+    trispawn_draw_desc draw;
+    trispawn_frame frame; /* of one picture, with no pixels */
+    trispawn_encode_desc encode;
+} cli_series;
+
+static inline bool cli_is_animation(const cli_series *series) {
+    return series->form == CLI_FORM_FRAMES || series->form == CLI_FORM_RAW;
+}
+
+typedef struct cli_part {
+    uint64_t index, first, count;
+    bool done;  /* an earlier run has left nothing to do */
+    bool fresh; /* none of its pictures can exist yet */
+    /* The files that its lots append to, in order; NULL where there is none to write. */
+    trispawn_output *tar, *coco;
+} cli_part;
+
+typedef struct cli_lot {
+    cli_part *part;   /* shared with the part's other lots: only the last may change it */
+    cli_turns *turns; /* the part's */
+    uint64_t first;
+    uint32_t count;
+} cli_lot;
+
+static inline bool cli_ends_part(const cli_lot *lot) {
+    return lot->first - lot->part->first + lot->count == lot->part->count;
+}
+
+static inline uint64_t cli_turn_of(const cli_lot *lot) {
+    return lot->first - lot->part->first;
+}
+
+/* Part `nth` of the series' shard, with no files open. */
+cli_part cli_part_at(const cli_series *series, uint64_t nth);
+
+/* How many parts and pictures the series' shard has. */
+uint64_t cli_shard_parts(const cli_series *series);
+uint64_t cli_shard_pictures(const cli_series *series);
+
+enum { CLI_NAME_BYTES = 32, CLI_MAX_FOLDER_BYTES = PATH_MAX - 2 * CLI_NAME_BYTES };
+
+/* The file of a picture or of its id map: its name, and its path where it lies loose. */
+void cli_picture_name(char name[CLI_NAME_BYTES], uint64_t number, bool ids);
+void cli_picture_path(char path[PATH_MAX], const cli_series *series, uint64_t number, bool ids);
+
+/* The path of `name` in the folder of part `index`. */
+void cli_path_in_part(char path[PATH_MAX], const cli_series *series, uint64_t index,
+                      const char *name);
+
+#endif

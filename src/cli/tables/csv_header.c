@@ -1,0 +1,208 @@
+/* The header is the first line that names the columns of a particle or a triangle under one of the
+ * delimiters. Finding it thus settles the delimiter too, and steps over any title. */
+#include <csv.h>
+#include <ctype.h>
+#include <string.h>
+
+#include "cli/tables/csv_parts.h"
+
+#define BITS(first, last) ((2U << CSV_##last) - (1U << CSV_##first))
+
+const char *const csv_column_names[CSV_COLUMNS] = {"x",       "y",   "radius", "angle", "velocity",
+                                                   "opacity", "red", "green",  "blue",  "x0",
+                                                   "y0",      "x1",  "y1",     "x2",    "y2"};
+
+/* Lower-cases the text up to one of `ends`, without blanks, underscores and a leading '#'. */
+static const char *squeeze(const char *text, const char *ends, char *word, size_t capacity) {
+    size_t length = 0;
+    for (text += *text == '#'; *text && !strchr(ends, *text); text++)
+        if (!strchr(" \t_", *text) && length < capacity - 1)
+            word[length++] = (char)tolower((unsigned char)*text);
+    word[length] = '\0';
+    return text;
+}
+
+csv_column csv_column_named(const char *cell) {
+    char word[16];
+    (void)squeeze(cell, "([", word, sizeof word);
+    csv_column column = 0;
+    while (column < CSV_COLUMNS && strcmp(word, csv_column_names[column]) != 0)
+        column++;
+    return column;
+}
+
+/* "angle (deg)" is an angle; "angle (rad)" must not be taken for one. */
+static bool has_our_unit(const char *cell) {
+    static const char *const UNITS[] = {
+        "px", "pixels", "deg", "degrees", "\xC2\xB0", "deg/frame", "degrees/frame", "0-255", "0-1"};
+    const char *bracket = strpbrk(cell, "([");
+    char unit[16];
+    if (!bracket)
+        return true;
+    (void)squeeze(bracket + 1, ")]", unit, sizeof unit);
+    csv_column column = csv_column_named(cell);
+    bool is_channel = BITS(RED, BLUE) >> column & 1;
+    if (strcmp(unit, is_channel ? "0-1" : "0-255") == 0)
+        return false;
+    for (size_t i = 0; i < CLI_COUNT_OF(UNITS); i++)
+        if (strcmp(unit, UNITS[i]) == 0)
+            return true;
+    return false;
+}
+
+/* One line, tried as the header. */
+typedef struct candidate {
+    csv_header *header;
+    size_t cells, numbers;
+    csv_column repeated;
+    bool too_wide;
+    char ignored[128], strange_unit[40];
+} candidate;
+
+static void take_name(void *data, size_t length, void *user) {
+    candidate *line = user;
+    csv_header *header = line->header;
+    const char *cell = csv_trim(data, &length);
+    line->too_wide |= line->cells == CSV_MAX_CELLS && length;
+    if (line->cells == CSV_MAX_CELLS ||
+        (header->delimiter == ' ' && (!length || (!line->cells && strcmp(cell, "#") == 0))))
+        return;
+    csv_column column = csv_column_named(cell);
+    header->column_of[line->cells++] = (uint8_t)column;
+    header->cell_count = length ? line->cells : header->cell_count;
+    line->numbers += length && strspn(cell, "0123456789+-.,eE") == length;
+    if (column < CSV_COLUMNS) {
+        line->repeated = header->present >> column & 1 ? column : line->repeated;
+        header->present |= 1U << column;
+        if (!has_our_unit(cell))
+            (void)snprintf(line->strange_unit, sizeof line->strange_unit, "%s", cell);
+    } else if (length) {
+        size_t used = strlen(line->ignored);
+        (void)snprintf(line->ignored + used, sizeof line->ignored - used, "%s'%s'",
+                       used ? ", " : "", cell);
+    }
+}
+
+static trispawn_status split_line(const char *text, size_t bytes, char delimiter,
+                                  csv_header *header, candidate *line) {
+    struct csv_parser parser;
+    *line = (candidate){.header = header, .repeated = CSV_COLUMNS};
+    header->delimiter = delimiter;
+    header->present = 0;
+    header->cell_count = 0;
+    (void)csv_init(&parser, CSV_APPEND_NULL);
+    csv_set_delim(&parser, (unsigned char)delimiter);
+    csv_set_blk_size(&parser, bytes + 2);
+    bool parsed = csv_parse(&parser, text, bytes, take_name, NULL, line) == bytes;
+    if (parsed)
+        (void)csv_fini(&parser, take_name, NULL, line);
+    csv_free(&parser);
+    return parsed ? TRISPAWN_OK : cli_no_memory();
+}
+
+static bool has_all(const csv_header *header, uint32_t columns) {
+    return (header->present & columns) == columns;
+}
+
+static const char *first_name(uint32_t columns) {
+    return csv_column_names[__builtin_ctz(columns)];
+}
+
+/* A column of the other kind of table is just an extra one. */
+static void keep_only(csv_header *header, uint32_t columns) {
+    header->present &= columns;
+    for (size_t i = 0; i < header->cell_count; i++)
+        if (!(columns >> header->column_of[i] & 1))
+            header->column_of[i] = CSV_COLUMNS;
+}
+
+static trispawn_status check(const candidate *line, const char *name) {
+    csv_header *header = line->header;
+    bool triangles = has_all(header, BITS(X0, Y2));
+    if (line->too_wide)
+        return csv_fail(name, header->line, "the header is past the limit of %d columns",
+                        CSV_MAX_CELLS);
+    if (triangles && has_all(header, BITS(X, RADIUS)))
+        return csv_fail(name, header->line, "the header has the columns of both %s",
+                        "particles (x, y, radius) and triangles (x0 to y2); keep one kind");
+    if (line->repeated < CSV_COLUMNS)
+        return csv_fail(name, header->line, "there are two columns named %s",
+                        csv_column_names[line->repeated]);
+    if (*line->strange_unit)
+        return csv_fail(name, header->line,
+                        "the column '%s' must be in pixels, degrees, 0-255 for a colour, or 0-1 "
+                        "for opacity",
+                        line->strange_unit);
+    uint32_t wanted = triangles ? BITS(OPACITY, Y2) : BITS(X, BLUE);
+    keep_only(header, wanted);
+    uint32_t absent = wanted & ~header->present, channels = BITS(RED, BLUE);
+    /* An absent column may be one of the others, under a name that we do not know. */
+    if (absent & channels && (header->present & channels || *line->ignored))
+        return csv_fail(name, header->line, "there is no column named %s",
+                        first_name(absent & channels));
+    if (absent && *line->ignored)
+        (void)snprintf(header->note, sizeof header->note,
+                       "has no column named %s, which takes its default; ignored: %s",
+                       first_name(absent >> CSV_OPACITY & 1 ? 1U << CSV_OPACITY : absent),
+                       line->ignored);
+    return TRISPAWN_OK;
+}
+
+/* What the search has seen of lines that are not the header. */
+typedef struct near_miss {
+    uint64_t line, numbers_line;
+    uint32_t present;
+} near_miss;
+
+static trispawn_status no_header(const near_miss *miss, const char *name) {
+    uint32_t needed = miss->present & BITS(X0, Y2) ? BITS(X0, Y2) : BITS(X, RADIUS);
+    if (miss->present)
+        return csv_fail(name, miss->line, "there is no column named %s",
+                        first_name(needed & ~miss->present));
+    return cli_fail(TRISPAWN_ERROR_FILE,
+                    "%s has no header, such as x,y,radius,red,green,blue or "
+                    "x0,y0,x1,y1,x2,y2,red,green,blue, within its first 256 KiB",
+                    name);
+}
+
+/* Leaves header->offset 0 if no line will do. */
+static trispawn_status search(const char *text, size_t bytes, const char *delimiters,
+                              const char *name, csv_header *header, near_miss *miss) {
+    size_t start = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    for (header->line = 1; start < bytes; header->line++) {
+        size_t length = strcspn(text + start, "\r\n");
+        for (const char *delimiter = delimiters; length && *delimiter; delimiter++) {
+            candidate line;
+            CLI_TRY(split_line(text + start, length, *delimiter, header, &line));
+            if (has_all(header, BITS(X, RADIUS)) || has_all(header, BITS(X0, Y2))) {
+                header->offset = start + length;
+                if (miss->numbers_line && miss->numbers_line < header->line)
+                    return csv_fail(name, miss->numbers_line, "a row of numbers comes before %s",
+                                    "the header");
+                return check(&line, name);
+            }
+            if (line.numbers >= 3 && line.numbers == header->cell_count && !miss->numbers_line)
+                miss->numbers_line = header->line;
+            if (__builtin_popcount(header->present) > __builtin_popcount(miss->present)) {
+                miss->line = header->line;
+                miss->present = header->present;
+            }
+        }
+        start += length + 1 + (text[start + length] == '\r' && text[start + length + 1] == '\n');
+    }
+    return TRISPAWN_OK;
+}
+
+trispawn_status csv_find_header(const char *text, size_t bytes, const char *name,
+                                csv_header *header) {
+    if (memchr(text, '\0', bytes))
+        return cli_fail(TRISPAWN_ERROR_FILE, "%s is not UTF-8 text; save it as \"CSV UTF-8\"",
+                        name);
+    near_miss miss = {0};
+    header->offset = 0;
+    CLI_TRY(search(text, bytes, ",;\t|", name, header, &miss));
+    /* Spaces come last, because a title has them too. */
+    if (!header->offset && !miss.present)
+        CLI_TRY(search(text, bytes, " ", name, header, &miss));
+    return header->offset ? TRISPAWN_OK : no_header(&miss, name);
+}

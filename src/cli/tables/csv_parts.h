@@ -1,0 +1,67 @@
+/* What the reader of rows needs: the header, and the numbers in cells. */
+#ifndef CLI_TABLES_CSV_PARTS_H
+#define CLI_TABLES_CSV_PARTS_H
+
+#include <inttypes.h>
+
+#include "cli/cli.h"
+
+typedef enum csv_column {
+    CSV_X,
+    CSV_Y,
+    CSV_RADIUS,
+    CSV_ANGLE,
+    CSV_VELOCITY,
+    CSV_OPACITY,
+    CSV_RED,
+    CSV_GREEN,
+    CSV_BLUE,
+    CSV_X0,
+    CSV_Y0,
+    CSV_X1,
+    CSV_Y1,
+    CSV_X2,
+    CSV_Y2,
+    CSV_COLUMNS /* their number, and a column that is ignored */
+} csv_column;
+
+enum { CSV_MAX_CELLS = 16384 }; /* a spreadsheet's width */
+
+typedef struct csv_header {
+    char delimiter;    /* ' ' stands for any run of spaces */
+    size_t offset;     /* of the first byte after its line's text */
+    uint64_t line;     /* counted from 1 */
+    size_t cell_count; /* up to the last that has a name */
+    uint32_t present;  /* a bit for each csv_column */
+    char note[256];    /* for the user, once the file has been read; or "" */
+    uint8_t column_of[CSV_MAX_CELLS];
+} csv_header;
+
+extern const char *const csv_column_names[CSV_COLUMNS];
+
+#define csv_fail(name, line, format, ...)                                                          \
+    cli_fail(TRISPAWN_ERROR_FILE, "%s, line %" PRIu64 ": " format, name, line, __VA_ARGS__)
+
+/* Finds and checks the header among the lines at the start of a file. */
+trispawn_status csv_find_header(const char *text, size_t bytes, const char *name,
+                                csv_header *header);
+
+/* The column that a header's cell names. */
+csv_column csv_column_named(const char *cell);
+
+/* Cuts off the blanks, no-break spaces and byte order marks at a cell's ends. */
+char *csv_trim(char *cell, size_t *length);
+
+/* "1,234" and "1.234" may each be near 1 or near 1000. They are read as near 1, and remembered
+ * until the file's other numbers have shown which mark is its decimal one. */
+typedef struct csv_marks {
+    bool is_decimal[2]; /* the point, the comma */
+    uint64_t doubtful_line[2];
+    char doubtful[2][16];
+} csv_marks;
+
+bool csv_read_number(const char *cell, bool allow_percent, uint64_t line, csv_marks *marks,
+                     float *value);
+trispawn_status csv_check_marks(const csv_marks *marks, char delimiter, const char *name);
+
+#endif

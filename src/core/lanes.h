@@ -1,0 +1,199 @@
+/* Pixel maths is written once, on ts_lanes: one float in a kernel, eight side by side on the CPU.
+ * Every operation here is exactly rounded, so both give the same bits. No value is ever NaN. */
+#ifndef TS_CORE_LANES_H
+#define TS_CORE_LANES_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "core/linkage.h"
+#include "core/simd.h"
+
+#ifdef __CUDACC__
+
+#define TS_LANES_INLINE static __device__ __forceinline__
+
+typedef float ts_lanes;
+typedef int32_t ts_int_lanes;
+
+TS_LANES_INLINE ts_lanes ts_splat(float value) {
+    return value;
+}
+TS_LANES_INLINE ts_lanes ts_lanes_fma(ts_lanes a, ts_lanes b, ts_lanes c) {
+    return fmaf(a, b, c);
+}
+TS_LANES_INLINE ts_lanes ts_lanes_min(ts_lanes a, ts_lanes b) {
+    return fminf(a, b);
+}
+TS_LANES_INLINE ts_lanes ts_lanes_max(ts_lanes a, ts_lanes b) {
+    return fmaxf(a, b);
+}
+TS_LANES_INLINE ts_lanes ts_lanes_abs(ts_lanes a) {
+    return fabsf(a);
+}
+TS_LANES_INLINE ts_lanes ts_lanes_trunc(ts_lanes a) {
+    return truncf(a);
+}
+TS_LANES_INLINE ts_lanes ts_to_float(ts_int_lanes a) {
+    return (float)a;
+}
+TS_LANES_INLINE ts_int_lanes ts_round(ts_lanes a) {
+    return __float2int_rn(a);
+}
+TS_LANES_INLINE ts_int_lanes ts_nonzero(ts_int_lanes a) {
+    return a ? -1 : 0;
+}
+TS_LANES_INLINE ts_lanes ts_saturate(ts_lanes a) {
+    return __saturatef(a);
+}
+TS_LANES_INLINE ts_lanes ts_saturate_to(ts_lanes a, ts_lanes top) {
+    return fminf(__saturatef(a), top);
+}
+
+TS_LANES_INLINE ts_int_lanes ts_pack(ts_lanes red, ts_lanes green, ts_lanes blue,
+                                     ts_int_lanes alpha) {
+    int32_t high, packed;
+    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, 0;" : "=r"(high) : "r"(alpha), "r"(ts_round(blue)));
+    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %3;"
+        : "=r"(packed)
+        : "r"(ts_round(green)), "r"(ts_round(red)), "r"(high));
+    return packed;
+}
+
+#else
+
+#define TS_LANES_INLINE TS_INLINE
+
+typedef float ts_lanes __attribute__((vector_size(4 * TS_LANES)));
+typedef int32_t ts_int_lanes __attribute__((vector_size(4 * TS_LANES)));
+
+#define TS_LANE_INDEX ((ts_int_lanes){0, 1, 2, 3, 4, 5, 6, 7})
+
+TS_INLINE ts_lanes ts_splat(float v) {
+    return (ts_lanes){v, v, v, v, v, v, v, v};
+}
+TS_INLINE ts_lanes ts_to_float(ts_int_lanes a) {
+    return __builtin_convertvector(a, ts_lanes);
+}
+TS_INLINE ts_int_lanes ts_to_int(ts_lanes a) {
+    return __builtin_convertvector(a, ts_int_lanes);
+}
+TS_INLINE ts_lanes ts_lanes_abs(ts_lanes a) {
+    return (ts_lanes)((ts_int_lanes)a & INT32_MAX);
+}
+TS_INLINE ts_int_lanes ts_nonzero(ts_int_lanes a) {
+    return a != 0;
+}
+
+#ifdef TS_AVX2
+#include <immintrin.h>
+
+TS_INLINE ts_lanes ts_lanes_fma(ts_lanes a, ts_lanes b, ts_lanes c) {
+    return _mm256_fmadd_ps(a, b, c);
+}
+TS_INLINE ts_lanes ts_lanes_min(ts_lanes a, ts_lanes b) {
+    return _mm256_min_ps(a, b);
+}
+TS_INLINE ts_lanes ts_lanes_max(ts_lanes a, ts_lanes b) {
+    return _mm256_max_ps(a, b);
+}
+TS_INLINE ts_lanes ts_lanes_trunc(ts_lanes a) {
+    return _mm256_round_ps(a, _MM_FROUND_TRUNC);
+}
+TS_INLINE ts_int_lanes ts_round(ts_lanes a) {
+    return (ts_int_lanes)_mm256_cvtps_epi32(a);
+}
+TS_INLINE uint32_t ts_negative_lanes(ts_int_lanes a) {
+    return (uint32_t)_mm256_movemask_ps((__m256)a);
+}
+
+TS_INLINE ts_int_lanes ts_look_up(ts_int_lanes table, ts_int_lanes index) {
+    return (ts_int_lanes)_mm256_permutevar8x32_epi32((__m256i)table, (__m256i)index);
+}
+
+TS_INLINE ts_lanes ts_pick(ts_int_lanes sign, ts_lanes negative, ts_lanes otherwise) {
+    return _mm256_blendv_ps(otherwise, negative, (__m256)sign);
+}
+
+TS_INLINE ts_int_lanes ts_pack(ts_lanes red, ts_lanes green, ts_lanes blue, ts_int_lanes alpha) {
+    const __m128i by_pixel = _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+    __m256i low = _mm256_packs_epi32((__m256i)ts_round(red), (__m256i)ts_round(green));
+    __m256i high = _mm256_packs_epi32((__m256i)ts_round(blue), (__m256i)alpha);
+    return (ts_int_lanes)_mm256_shuffle_epi8(_mm256_packus_epi16(low, high),
+                                             _mm256_broadcastsi128_si256(by_pixel));
+}
+
+#else
+
+TS_INLINE ts_int_lanes ts_look_up(ts_int_lanes table, ts_int_lanes index) {
+    TS_UNROLL
+    for (int lane = 0; lane < TS_LANES; lane++)
+        index[lane] = table[index[lane]];
+    return index;
+}
+
+/* Each lane of `negative` where `sign` is below zero, and of `otherwise` elsewhere. */
+TS_INLINE ts_lanes ts_pick(ts_int_lanes sign, ts_lanes negative, ts_lanes otherwise) {
+    ts_int_lanes mask = sign >> 31;
+    return (ts_lanes)((mask & (ts_int_lanes)negative) | (~mask & (ts_int_lanes)otherwise));
+}
+
+TS_INLINE ts_lanes ts_lanes_fma(ts_lanes a, ts_lanes b, ts_lanes c) {
+#pragma GCC unroll 8
+    for (int lane = 0; lane < TS_LANES; lane++)
+        c[lane] = fmaf(a[lane], b[lane], c[lane]);
+    return c;
+}
+
+/* By the sign of a difference: compilers split a subtraction into narrower vectors, but a
+ * comparison into scalars. */
+TS_INLINE ts_lanes ts_lanes_min(ts_lanes a, ts_lanes b) {
+    return ts_pick((ts_int_lanes)(a - b), a, b);
+}
+TS_INLINE ts_lanes ts_lanes_max(ts_lanes a, ts_lanes b) {
+    return ts_pick((ts_int_lanes)(a - b), b, a);
+}
+TS_INLINE ts_lanes ts_lanes_trunc(ts_lanes a) {
+    return ts_to_float(ts_to_int(a));
+}
+
+/* To nearest, ties to even, for 0..2^23. */
+TS_INLINE ts_int_lanes ts_round(ts_lanes a) {
+    return ts_to_int(a + 0x1p23f - 0x1p23f);
+}
+
+/* A bit for each lane that is below zero. */
+TS_INLINE uint32_t ts_negative_lanes(ts_int_lanes a) {
+    a = a >> 31 & (ts_int_lanes){1, 2, 4, 8, 16, 32, 64, 128};
+    return (uint32_t)(a[0] | a[1] | a[2] | a[3] | a[4] | a[5] | a[6] | a[7]);
+}
+
+TS_INLINE ts_int_lanes ts_level(ts_lanes a) {
+    return ts_round(ts_lanes_min(ts_lanes_max(a, ts_splat(0)), ts_splat(255)));
+}
+
+/* Rounds and clamps each colour to a byte, and packs the four with red lowest. */
+TS_INLINE ts_int_lanes ts_pack(ts_lanes red, ts_lanes green, ts_lanes blue, ts_int_lanes alpha) {
+    ts_int_lanes signed_alpha = (alpha ^ 128) - 128;
+    return ts_level(red) | ts_level(green) << 8 | ts_level(blue) << 16 | signed_alpha * (1 << 24);
+}
+
+#endif
+
+TS_INLINE bool ts_any_negative(ts_int_lanes a) {
+    return ts_negative_lanes(a) != 0;
+}
+
+/* Clamps to 0..top, where top is at most 1. */
+TS_INLINE ts_lanes ts_saturate_to(ts_lanes a, ts_lanes top) {
+    return ts_lanes_min(ts_lanes_max(a, ts_splat(0)), top);
+}
+
+TS_INLINE ts_lanes ts_saturate(ts_lanes a) {
+    return ts_saturate_to(a, ts_splat(1));
+}
+
+#endif
+
+#endif

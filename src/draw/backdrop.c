@@ -1,0 +1,147 @@
+#include "draw/backdrop.h"
+
+#include <string.h>
+
+#include "core/picture.h"
+#include "draw/pass.h"
+
+static uint32_t level_of(float value) {
+    return (uint32_t)(TS_MIN(value, 255) + 0.5f);
+}
+
+/* ---- classic: channel c is x * cos(DOWN[c] * y / H) + y * sin(ACROSS[c] * x / W) ---- */
+
+static const float DOWN[3] = {6, 8, 13}, ACROSS[3] = {9, 11, 8};
+
+typedef struct waves {
+    const trispawn_frame *frame;
+    float (*across)[3]; /* [width]: the factors of y */
+    float (*range)[2];  /* [height]: each row's least and greatest value */
+    float least, gain;
+    bool measuring;
+} waves;
+
+/* Green has its sine and cosine exchanged. */
+static float wave(const float *frequencies, int channel, uint32_t place, uint32_t side, bool sine) {
+    float sin_cos[2];
+    ts_sincos_degrees(frequencies[channel] * 57.29578f * (float)place / (float)side, sin_cos,
+                      sin_cos + 1);
+    return sin_cos[sine == (channel == 1)];
+}
+
+static void waves_row(void *user, size_t y, uint32_t worker) {
+    (void)worker;
+    const waves *w = user;
+    float down[3], least = INFINITY, greatest = -INFINITY;
+    for (int c = 0; c < 3; c++)
+        down[c] = wave(DOWN, c, (uint32_t)y, w->frame->height, false);
+    for (uint32_t x = 0; x < w->frame->width; x++) {
+        uint32_t packed = 255u << 24;
+        for (int c = 0; c < 3; c++) {
+            float value = (float)x * down[c] + (float)y * w->across[x][c];
+            least = TS_MIN(least, value);
+            greatest = TS_MAX(greatest, value);
+            packed |= level_of((value - w->least) * w->gain) << 8 * c;
+        }
+        if (!w->measuring)
+            ts_write_pixel(w->frame, 0, x, y, (int32_t)packed);
+    }
+    w->range[y][0] = least;
+    w->range[y][1] = greatest;
+}
+
+trispawn_status ts_make_classic(trispawn_context *context, const trispawn_frame *frame) {
+    waves w = {.frame = frame, .measuring = true};
+    TS_TRY(ts_reserve(context, TS_USE_DRAW_WORKERS, TS_SPACE_HOST,
+                      frame->width * sizeof w.across[0] + frame->height * sizeof w.range[0],
+                      &w.across));
+    w.range = (void *)(w.across + frame->width);
+    /* Green and blue subtract their second term. */
+    for (uint32_t x = 0; x < frame->width; x++)
+        for (int c = 0; c < 3; c++)
+            w.across[x][c] = (c ? -1.0f : 1.0f) * wave(ACROSS, c, x, frame->width, true);
+    ts_parallel_for(context, frame->height, waves_row, &w);
+    float greatest = 0; /* the first pixel's value */
+    for (uint32_t y = 0; y < frame->height; y++) {
+        w.least = TS_MIN(w.least, w.range[y][0]);
+        greatest = TS_MAX(greatest, w.range[y][1]);
+    }
+    w.gain = greatest > w.least ? 180 / (greatest - w.least) : 0;
+    w.measuring = false;
+    ts_parallel_for(context, frame->height, waves_row, &w);
+    return TRISPAWN_OK;
+}
+
+/* ---- a picture, through a tent filter that is a pixel wide in the coarser of the two ---- */
+
+typedef struct stretch {
+    const trispawn_picture *picture;
+    const trispawn_frame *frame;
+    float (*rows)[4]; /* [threads][picture->width], premultiplied */
+} stretch;
+
+typedef struct tent {
+    double centre, falloff;
+    size_t first, end;
+} tent;
+
+static tent tent_at(size_t place, uint32_t side, uint32_t picture_side) {
+    double ratio = (double)picture_side / side, radius = TS_MAX(ratio, 1);
+    tent t = {.centre = ((double)place + 0.5) * ratio - 0.5, .falloff = 1 / radius};
+    t.first = (size_t)TS_MAX(t.centre - radius + 1, 0);
+    t.end = (size_t)TS_MIN(t.centre + radius + 1, picture_side);
+    return t;
+}
+
+static float weight_at(tent t, size_t place) {
+    return (float)TS_MAX(1 - fabs((double)place - t.centre) * t.falloff, 0);
+}
+
+/* Leaves the weighted sum of the picture's rows in `row`, and returns the sum of the weights. */
+static float gather_rows(const stretch *s, size_t y, float (*row)[4]) {
+    size_t width = s->picture->width;
+    tent t = tent_at(y, s->frame->height, s->picture->height);
+    float total = 0;
+    memset(row, 0, width * sizeof row[0]);
+    for (size_t source = t.first; source < t.end; source++) {
+        float weight = weight_at(t, source);
+        const uint8_t *pixel = s->picture->pixels + source * width * 4;
+        for (size_t x = 0; x < width; x++, pixel += 4) {
+            float share = weight * (float)(s->frame->channels == 4 ? pixel[3] : 255);
+            for (int c = 0; c < 3; c++)
+                row[x][c] += share * (float)pixel[c];
+            row[x][3] += share;
+        }
+        total += weight;
+    }
+    return total;
+}
+
+static void stretch_row(void *user, size_t y, uint32_t worker) {
+    const stretch *s = user;
+    float(*row)[4] = s->rows + (size_t)worker * s->picture->width;
+    float row_total = gather_rows(s, y, row);
+    for (size_t x = 0; x < s->frame->width; x++) {
+        tent t = tent_at(x, s->frame->width, s->picture->width);
+        float sum[4] = {0}, total = 0;
+        for (size_t source = t.first; source < t.end; source++) {
+            float weight = weight_at(t, source);
+            for (int c = 0; c < 4; c++)
+                sum[c] += weight * row[source][c];
+            total += weight;
+        }
+        uint32_t alpha = level_of(sum[3] / (total * row_total)), packed = alpha << 24;
+        for (int c = 0; c < 3 && alpha; c++)
+            packed |= level_of(sum[c] / sum[3]) << 8 * c;
+        ts_write_pixel(s->frame, 0, x, y, (int32_t)packed);
+    }
+}
+
+trispawn_status ts_stretch_picture(trispawn_context *context, const trispawn_picture *picture,
+                                   const trispawn_frame *frame) {
+    stretch s = {picture, frame, NULL};
+    TS_TRY(ts_reserve(context, TS_USE_DRAW_WORKERS, TS_SPACE_HOST,
+                      (size_t)context->threads * picture->width * sizeof s.rows[0], &s.rows));
+    ts_parallel_for(context, frame->height, stretch_row, &s);
+    return TRISPAWN_OK;
+}

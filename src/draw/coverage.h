@@ -1,0 +1,208 @@
+/* How much of a pixel a shape covers, under each rule. */
+#ifndef TS_DRAW_COVERAGE_H
+#define TS_DRAW_COVERAGE_H
+
+#include "core/lanes.h"
+#include "draw/shape.h"
+
+/* Edge k as Pineda's edge function about a pixel's corner: a*x + b*y + c is 0 or more on the
+ * shape's side, with x and y in 1/256 px from that corner. */
+typedef struct ts_edge {
+    int64_t a, b, c;
+} ts_edge;
+
+TS_INLINE ts_edge ts_edge_of(const ts_shape *shape, int k, int32_t x, int32_t y) {
+    int64_t from_x = shape->x[k], from_y = shape->y[k];
+    ts_edge edge;
+    edge.a = from_y - shape->y[(k + 1) % 3];
+    edge.b = shape->x[(k + 1) % 3] - from_x;
+    edge.c = edge.a * (x * TS_SUBPIXELS - shape->x[k]) + edge.b * (y * TS_SUBPIXELS - shape->y[k]);
+    return edge;
+}
+
+/* A rough edge function for culling, in whole pixels. It is 0 or more at (x, y) if the block of
+ * pixels that starts there may have any coverage. Its slack is far above its rounding error. */
+typedef struct ts_block_test {
+    float a, b, c;
+} ts_block_test;
+
+TS_INLINE ts_block_test ts_block_test_of(ts_edge edge, bool centres, float width, float height) {
+    float inset = (centres ? 0.5f : 0.0f) - 1.0f / 64;
+    ts_block_test test = {(float)edge.a, (float)edge.b, (float)edge.c * (1.0f / TS_SUBPIXELS)};
+    test.c += test.a * (test.a > 0 ? width - inset : inset);
+    test.c += test.b * (test.b > 0 ? height - inset : inset);
+    return test;
+}
+
+/* ---- sharp ---- */
+
+/* The edge in whole pixels, with the top-left rule folded in: the pixel i across and j down is
+ * covered if a*i + b*j + c >= 0. */
+TS_INLINE ts_edge ts_sharp_edge(ts_edge edge) {
+    bool top_left = edge.a > 0 || (edge.a == 0 && edge.b > 0);
+    edge.c = (edge.c + (edge.a + edge.b) * (TS_SUBPIXELS / 2) - !top_left) >> TS_SUBPIXEL_BITS;
+    return edge;
+}
+
+/* Whether 32 bits hold the edge function for i + j up to 127, once c is narrowed. */
+TS_INLINE bool ts_edge_is_short(ts_edge edge) {
+    const int64_t limit = 1 << 23;
+    return (uint64_t)((edge.a + limit) | (edge.b + limit)) < 2 * (uint64_t)limit;
+}
+
+/* Whether the edge passes so far away that c alone gives the sign for i and j up to 64. */
+TS_INLINE bool ts_edge_is_far(ts_edge edge) {
+    int64_t change = ((edge.a < 0 ? -edge.a : edge.a) + (edge.b < 0 ? -edge.b : edge.b)) * 64;
+    return edge.c > change || edge.c < -change;
+}
+
+TS_INLINE int32_t ts_narrow(int64_t value) {
+    const int64_t limit = 1 << 30;
+    return (int32_t)(value < -limit ? -limit : TS_MIN(value, limit));
+}
+
+/* For a long edge: a value at j = 0 which, stepped by ts_long_step, has the sign of the edge
+ * function all the way down column i. */
+TS_INLINE int32_t ts_long_start(ts_edge edge, int32_t i) {
+    int64_t value = edge.c + edge.a * i, step = edge.b < 0 ? -edge.b : TS_MAX(edge.b, 1);
+    return ts_narrow(value / step - (value % step < 0));
+}
+
+TS_INLINE int32_t ts_long_step(ts_edge edge) {
+    return (edge.b > 0) - (edge.b < 0);
+}
+
+/* ---- smooth ----
+ *
+ * The exact area, by Green's theorem. In a column of pixels, each edge adds or takes away the area
+ * below it; that area down to any height is a quadratic, and a pixel gets the difference between
+ * its bottom and its top. Positions are taken within a fixed cell, which holds the rounding error
+ * under 2^-14 wherever the corners are. A margin wider than that makes every pixel outside the
+ * shape exactly 0 and every pixel inside exactly 1, so culling never changes a bit. The cell and
+ * the order of operations are part of the rule. */
+
+enum { TS_CELL_WIDTH = 64, TS_CELL_HEIGHT = 32 };
+#define TS_AREA_MARGIN 0x1p-13f
+
+/* An edge in pixels, with x from the middle of the cell and y from its top. */
+typedef struct ts_slope {
+    float top_x, bottom_x; /* of its upper and lower end */
+    float y, rise;         /* the line: y + rise * x */
+    float run;             /* 1 / |rise|; negative if the shape lies above the edge */
+} ts_slope;
+
+/* The cell's first pixel is (x, y). */
+TS_INLINE ts_slope ts_slope_of(const ts_shape *shape, int k, int32_t x, int32_t y) {
+    const float pixel = 1.0f / TS_SUBPIXELS;
+    x += TS_CELL_WIDTH / 2;
+    ts_edge edge = ts_edge_of(shape, k, x, y);
+    float from = (float)(shape->x[k] - x * TS_SUBPIXELS) * pixel;
+    float to = (float)(shape->x[(k + 1) % 3] - x * TS_SUBPIXELS) * pixel;
+    /* A vertical edge spans no width, and a level one needs only a long run. */
+    float a = (float)edge.a, b = edge.b ? (float)edge.b : 1, inverse = -1 / b;
+    ts_slope slope;
+    slope.top_x = a > 0 ? to : from;
+    slope.bottom_x = a > 0 ? from : to;
+    slope.y = (float)edge.c * pixel * inverse;
+    slope.rise = a * inverse;
+    slope.run = b / (edge.a ? fabsf(a) : 0x1p-32f);
+    return slope;
+}
+
+/* The piece of an edge that lies in one column, at or below the top of the cell. */
+typedef struct ts_piece {
+    ts_lanes width, top;             /* `top` counts from the origin */
+    ts_lanes sign, start, run, bend; /* all carry the edge's sign */
+} ts_piece;
+
+/* `column` counts from the middle of the cell. What lies above the cell is added to `above`.
+ * Heights are rounded to 2^-18, so that they subtract exactly, and any row of the cell gives the
+ * same bits as their `origin`. */
+TS_LANES_INLINE ts_piece ts_piece_of(ts_slope slope, ts_lanes column, float origin,
+                                     ts_lanes *above) {
+    ts_lanes from = ts_saturate(slope.top_x - column), to = ts_saturate(slope.bottom_x - column);
+    ts_lanes width = ts_lanes_abs(to - from);
+    ts_lanes top = ts_lanes_fma(ts_splat(slope.rise), column + from, ts_splat(slope.y));
+    ts_lanes cut = ts_saturate_to(top * -fabsf(slope.run), width);
+    ts_piece piece;
+    piece.width = width - cut;
+    piece.top =
+        (ts_lanes_max(top, ts_splat(0)) + (float)TS_CELL_HEIGHT) - (origin + TS_CELL_HEIGHT);
+    piece.sign = ts_splat(copysignf(1, slope.run));
+    piece.start = piece.top * -piece.sign;
+    piece.run = ts_splat(slope.run);
+    piece.bend = piece.sign * (-0.5f * fabsf(slope.rise));
+    *above = ts_lanes_fma(piece.sign, cut, *above);
+    return piece;
+}
+
+/* Adds the signed area between the piece and height y. It adds exactly nothing where the piece has
+ * no width or starts at y or below. */
+TS_LANES_INLINE ts_lanes ts_add_area(ts_lanes sum, const ts_piece *piece, ts_lanes y) {
+    ts_lanes depth = ts_lanes_fma(piece->sign, y, piece->start);
+    ts_lanes passed = ts_saturate_to(depth * piece->run, piece->width);
+    return ts_lanes_fma(passed, ts_lanes_fma(passed, piece->bend, depth), sum);
+}
+
+/* A pixel's coverage, from the three edges' area down to its top and to its bottom. */
+TS_LANES_INLINE ts_lanes ts_smooth_coverage(ts_lanes above, ts_lanes to_top, ts_lanes to_bottom) {
+    ts_lanes stretch = ts_splat(1 + 2 * TS_AREA_MARGIN);
+    ts_lanes base = ts_lanes_fma(above, stretch, ts_splat(-TS_AREA_MARGIN));
+    return ts_saturate(ts_lanes_fma(to_bottom - to_top, stretch, base));
+}
+
+/* ---- cimg ---- */
+
+/* Whole-pixel corners, in the order that CImg's sort leaves them. */
+typedef struct ts_cimg_shape {
+    int32_t x[3], y[3];
+    bool since_3_6;
+} ts_cimg_shape;
+
+TS_INLINE void ts_cimg_order(ts_cimg_shape *shape, int a, int b) {
+    int32_t x = shape->x[a], y = shape->y[a];
+    bool swap = y > shape->y[b];
+    shape->x[a] = swap ? shape->x[b] : x;
+    shape->y[a] = swap ? shape->y[b] : y;
+    shape->x[b] = swap ? x : shape->x[b];
+    shape->y[b] = swap ? y : shape->y[b];
+}
+
+TS_INLINE ts_cimg_shape ts_cimg_shape_of(const ts_shape *shape, trispawn_rule rule) {
+    ts_cimg_shape made;
+    bool swapped = shape->ink & TS_INK_SWAPPED;
+    TS_UNROLL
+    for (int k = 0; k < 3; k++) {
+        made.x[k] = (swapped ? shape->x[(3 - k) % 3] : shape->x[k]) >> TS_SUBPIXEL_BITS;
+        made.y[k] = (swapped ? shape->y[(3 - k) % 3] : shape->y[k]) >> TS_SUBPIXEL_BITS;
+    }
+    made.since_3_6 = rule == TRISPAWN_RULE_CIMG;
+    ts_cimg_order(&made, 0, 1);
+    ts_cimg_order(&made, 0, 2);
+    ts_cimg_order(&made, 1, 2);
+    return made;
+}
+
+/* Where an edge from (x, 0) to (x + dx, dy) crosses `row`, rounded as CImg rounds. */
+TS_INLINE int32_t ts_cimg_crossing(int32_t x, int32_t dx, int32_t dy, int32_t row, bool since_3_6) {
+    uint32_t divisor = (uint32_t)TS_MAX(dy, 1);
+    uint64_t distance = (uint64_t)(uint32_t)(dx < 0 ? -dx : dx) * (uint32_t)row;
+    distance += divisor / 2 - (since_3_6 && dx < 0 && dy > 1);
+    int32_t steps = (int32_t)(distance >> 32 ? distance / divisor : (uint32_t)distance / divisor);
+    return dx < 0 ? x - steps : x + steps;
+}
+
+/* Row y, which lies between the corners, is filled from *left up to but not including *right. */
+TS_INLINE void ts_cimg_span(const ts_cimg_shape *shape, int32_t y, int32_t *left, int32_t *right) {
+    const int32_t *xs = shape->x, *ys = shape->y;
+    bool upper = y < ys[1];
+    int32_t from_x = upper ? xs[0] : xs[1], to_x = upper ? xs[1] : xs[2];
+    int32_t from_y = upper ? ys[0] : ys[1], to_y = upper ? ys[1] : ys[2];
+    int32_t a = ts_cimg_crossing(xs[0], xs[2] - xs[0], ys[2] - ys[0], y - ys[0], shape->since_3_6);
+    int32_t b =
+        ts_cimg_crossing(from_x, to_x - from_x, to_y - from_y, y - from_y, shape->since_3_6);
+    *left = TS_MIN(a, b);
+    *right = TS_MAX(a, b) + 1;
+}
+
+#endif

@@ -1,0 +1,164 @@
+/* Painting: one bin, from its first shape until it is finished. */
+#include "draw/sparse.h"
+
+/* Walks a bin's bitmap a few shapes ahead of painting, so that they arrive in the cache in time. */
+enum { QUEUE_FILL = 64, QUEUE_AHEAD = 6 };
+typedef struct queue {
+    const ts_bin *bin;
+    uint32_t word, next, count;
+    uint32_t slots[QUEUE_FILL + 64 + TS_LIST_STEP];
+} queue;
+
+TS_INLINE void start_queue(queue *q, const ts_bin *bin) {
+    q->bin = bin;
+    q->word = q->next = q->count = 0;
+}
+
+static bool refill(queue *q) {
+    const ts_bin *bin = q->bin;
+    uint32_t count = 0, word = q->word;
+    for (; word < bin->words && count < QUEUE_FILL; word++)
+        count += ts_list_bits(bin->bits[word], word * 64, q->slots + count);
+    for (uint32_t i = 0; i < count; i++)
+        q->slots[i] = bin->slots[q->slots[i]];
+    for (uint32_t i = 0; i < TS_MIN(count, QUEUE_AHEAD); i++)
+        __builtin_prefetch(bin->shapes + q->slots[i]);
+    q->word = word;
+    q->next = 0;
+    q->count = count;
+    return count > 0;
+}
+
+TS_INLINE bool next_slot(queue *q, uint32_t *slot) {
+    if (q->next == q->count && !refill(q))
+        return false;
+    __builtin_prefetch(q->bin->shapes + q->slots[TS_MIN(q->next + QUEUE_AHEAD, q->count - 1)]);
+    *slot = q->slots[q->next++];
+    return true;
+}
+
+/* Moves each strip's bounds past its finished rows. Returns whether any row is open. */
+static bool trim_finished(ts_canvas *canvas, const ts_bin *bin) {
+    ts_touch_strips(canvas, bin, TS_ALL_STRIPS);
+    for (int strip = 0; strip < TS_STRIPS; strip++) {
+        int32_t top = canvas->top[strip], bottom = canvas->bottom[strip];
+        while (top < bottom && !ts_any_negative(~ts_closed(&canvas->pixels[strip][top])))
+            top++;
+        while (top < bottom && !ts_any_negative(~ts_closed(&canvas->pixels[strip][bottom - 1])))
+            bottom--;
+        canvas->top[strip] = top;
+        canvas->bottom[strip] = bottom;
+    }
+    return ts_any_negative(canvas->top - canvas->bottom);
+}
+
+/* Returns whether the canvas is finished. */
+TS_INLINE bool blend_shapes(ts_canvas *canvas, const ts_bin *bin, bool sharp) {
+    enum { TRIM_EVERY = 4 * TS_BIN_WIDTH * TS_BIN_HEIGHT }; /* pixels of boxes */
+    queue q;
+    start_queue(&q, bin);
+    int32_t until_trim = TRIM_EVERY;
+    for (uint32_t slot; next_slot(&q, &slot);) {
+        const ts_shape *shape = bin->shapes + slot;
+        ts_box box = ts_shape_box(shape, sharp, bin->box);
+        ts_footprint footprint = ts_footprint_of(canvas, bin, shape, box, sharp);
+        if (!footprint.strips)
+            continue;
+        ts_touch_strips(canvas, bin, footprint.strips);
+        if (sharp)
+            ts_paint_sharp(canvas, bin, shape, &footprint);
+        else
+            ts_paint_smooth(canvas, bin, shape, &footprint);
+        until_trim -= (box.x1 - box.x0) * (box.y1 - box.y0);
+        if (until_trim <= 0) {
+            if (!trim_finished(canvas, bin))
+                return true;
+            until_trim = TRIM_EVERY;
+        }
+    }
+    return false;
+}
+
+static void paint_sparse(ts_canvas *canvas, const ts_pass *pass, const ts_bin *bin) {
+    queue q;
+    start_queue(&q, bin);
+    if (refill(&q) && q.word == bin->words && q.count <= TS_SPARSE_BIN)
+        ts_paint_sparse(canvas, pass, bin, q.slots, q.count);
+}
+
+/* The first pass moves `pixels` to the save area, and later ones work on them there. */
+static void keep_unfinished(ts_cpu_pass *work, ts_bin_state *state, const void *pixels,
+                            size_t bytes) {
+    state->finished_at = TS_UNFINISHED;
+    atomic_store_explicit(&work->unfinished, true, memory_order_relaxed);
+    if (work->pass.last || work->pass.resumes)
+        return;
+    state->saved = work->save_area + atomic_fetch_add(&work->saved_bins, 1) * bytes;
+    memcpy(state->saved, pixels, bytes);
+}
+
+static void blend_bin(ts_cpu_pass *work, const ts_bin *bin) {
+    _Static_assert(sizeof(ts_canvas) <= TS_BIN_BYTES, "a canvas must fit the save area");
+    const ts_pass *pass = &work->pass;
+    bool sharp = ts_samples_centres(pass->style.rule);
+    ts_canvas fresh, *canvas = pass->resumes ? bin->state->saved : &fresh;
+    if (!pass->resumes) {
+        ts_open_rows(canvas, bin);
+        canvas->blank = TS_ALL_STRIPS;
+        if (sharp && pass->last && ts_is_plain(pass, bin))
+            paint_sparse(canvas, pass, bin);
+    }
+    bool finished = canvas->written == TS_ALL_STRIPS ||
+                    (sharp ? blend_shapes(canvas, bin, true) : blend_shapes(canvas, bin, false));
+    if (finished || pass->last || !trim_finished(canvas, bin)) {
+        bin->state->finished_at = pass->first;
+        ts_store_canvas(canvas, pass, bin);
+    } else {
+        keep_unfinished(work, bin->state, canvas, sizeof *canvas);
+    }
+}
+
+static void probe_bin(ts_cpu_pass *work, const ts_bin *bin) {
+    const ts_pass *pass = &work->pass;
+    uint64_t fresh[TS_BIN_HEIGHT] = {0}, *open = pass->resumes ? bin->state->saved : fresh;
+    for (int row = 0; row < bin->box.y1 - bin->box.y0; row++)
+        fresh[row] = UINT64_MAX >> (TS_BIN_WIDTH - (bin->box.x1 - bin->box.x0));
+    queue q;
+    start_queue(&q, bin);
+    for (uint32_t slot; next_slot(&q, &slot);) {
+        const ts_shape *shape = bin->shapes + slot;
+        if (!ts_probe_cimg(open, bin, shape, ts_shape_box(shape, false, bin->box),
+                           pass->style.rule)) {
+            bin->state->finished_at = pass->first + ts_triangle_in_slot(pass, slot);
+            return;
+        }
+    }
+    keep_unfinished(work, bin->state, open, sizeof fresh);
+}
+
+static void cimg_bin(const ts_pass *pass, const ts_bin *bin) {
+    ts_canvas canvas;
+    ts_open_rows(&canvas, bin);
+    ts_load_canvas(&canvas, pass, bin);
+    uint32_t first = pass->resumes ? ts_first_visible_slot(pass, bin->state->finished_at) : 0;
+    queue q;
+    start_queue(&q, bin);
+    for (uint32_t slot; next_slot(&q, &slot);) {
+        if (slot < first)
+            continue;
+        const ts_shape *shape = bin->shapes + slot;
+        ts_box box = ts_shape_box(shape, false, bin->box);
+        ts_footprint footprint = ts_footprint_of(&canvas, bin, shape, box, false);
+        ts_paint_cimg(&canvas, bin, shape, &footprint, box, pass->style.rule);
+    }
+    ts_store_canvas(&canvas, pass, bin);
+}
+
+void TS_SIMD(ts_paint_bin)(ts_cpu_pass *work, const ts_bin *bin) {
+    if (work->pass.kind == TS_PASS_BLEND)
+        blend_bin(work, bin);
+    else if (work->pass.kind == TS_PASS_PROBE)
+        probe_bin(work, bin);
+    else
+        cimg_bin(&work->pass, bin);
+}

@@ -1,0 +1,168 @@
+/* Deals a pass out to the threads. Each takes a whole stripe, whose shapes then stay in its cache.
+ * Once no stripe is left, a thread helps with the bins of the others', so all end together. */
+#include "draw/bin.h"
+
+#include <sched.h>
+#include <stdalign.h>
+#include <string.h>
+
+/* A stripe in hand, which its slots and bitmaps follow in memory. Helpers start only when every
+ * stripe has been taken, so a room is never used again under them. */
+typedef struct room {
+    alignas(TS_CACHE_LINE) atomic_int unclaimed; /* bins, if above 0 */
+    ts_stripe stripe;
+    ts_bin_state *states;
+} room;
+
+typedef struct plan {
+    ts_cpu_pass work;
+    trispawn_context *context;
+    uint32_t setups; /* tasks a picture */
+    size_t stripes;  /* of all the pictures */
+    uint8_t *rooms;  /* one for each worker, or for each stripe if those are no more */
+    size_t room_count, room_bytes, slots_bytes;
+    atomic_size_t binned;
+    atomic_bool cancelled;
+} plan;
+
+static void set_up_task(void *user, size_t task, uint32_t worker) {
+    (void)worker;
+    plan *p = user;
+    TS_SIMD_PICK(p->context, ts_set_up)
+    (&p->work, (uint32_t)(task / p->setups), (uint32_t)(task % p->setups) * TS_SETUP_WORDS);
+}
+
+static room *room_at(const plan *p, size_t index) {
+    return (room *)(p->rooms + index * p->room_bytes);
+}
+
+static bool needs_painting(const ts_pass *pass, const ts_bin_state *state) {
+    return !pass->resumes || pass->kind == TS_PASS_CIMG || state->finished_at == TS_UNFINISHED;
+}
+
+static void bin_stripe(plan *p, size_t index, room *own) {
+    const ts_cpu_pass *work = &p->work;
+    ts_bin_state *states = work->bins + index * work->columns;
+    bool needed = false;
+    for (uint32_t column = 0; column < work->columns; column++)
+        needed |= needs_painting(&work->pass, states + column);
+    if (!needed)
+        return;
+    ts_box box = ts_band_of(&work->pass);
+    box.y0 += (int32_t)(index % work->stripes) * TS_BIN_HEIGHT;
+    box.y1 = TS_MIN(box.y1, box.y0 + TS_BIN_HEIGHT);
+    own->states = states;
+    own->stripe = (ts_stripe){
+        .picture = (uint32_t)(index / work->stripes),
+        .box = box,
+        .slots = (uint32_t *)(own + 1),
+        .bits = (uint64_t *)((uint8_t *)(own + 1) + p->slots_bytes),
+    };
+    TS_SIMD_PICK(p->context, ts_bin_stripe)(work, index, &own->stripe);
+    atomic_store(&own->unclaimed, (int)work->columns);
+}
+
+static void paint_unclaimed(plan *p, room *from) {
+    const ts_stripe *stripe = &from->stripe;
+    for (int left;
+         atomic_load(&from->unclaimed) > 0 && (left = atomic_fetch_sub(&from->unclaimed, 1)) > 0;) {
+        uint32_t column = p->work.columns - (uint32_t)left;
+        ts_bin bin = {
+            .picture = stripe->picture,
+            .box = stripe->box,
+            .state = from->states + column,
+            .shapes = p->work.shapes + (size_t)stripe->picture * p->work.words * 64,
+            .slots = stripe->slots,
+            .bits = stripe->bits + (size_t)column * stripe->words,
+            .words = stripe->words,
+        };
+        bin.box.x0 = (int32_t)column * TS_BIN_WIDTH;
+        bin.box.x1 = TS_MIN(bin.box.x1, bin.box.x0 + TS_BIN_WIDTH);
+        if (needs_painting(&p->work.pass, bin.state))
+            TS_SIMD_PICK(p->context, ts_paint_bin)(&p->work, &bin);
+    }
+}
+
+/* Each helper starts at another room, and stays while any stripe is still being binned. */
+static void help(plan *p, size_t start) {
+    for (;; sched_yield()) {
+        bool all_binned = atomic_load(&p->binned) == p->stripes;
+        for (size_t i = 0; i < p->room_count; i++)
+            paint_unclaimed(p, room_at(p, (start + i) % p->room_count));
+        if (all_binned)
+            return;
+    }
+}
+
+/* The tasks are the stripes, and then the helpers. */
+static void paint_task(void *user, size_t task, uint32_t worker) {
+    plan *p = user;
+    if (task >= p->stripes) {
+        help(p, worker);
+        return;
+    }
+    room *own = room_at(p, p->room_count == p->stripes ? task : worker);
+    bool cancelled = atomic_load(&p->cancelled);
+    if (!cancelled)
+        bin_stripe(p, task, own);
+    atomic_fetch_add(&p->binned, 1);
+    paint_unclaimed(p, own);
+
+    const double *span = p->work.pass.progress;
+    double done = span[0] + (span[1] - span[0]) * (double)task / (double)p->stripes;
+    if (worker == 0 && !cancelled &&
+        ts_progress(p->context, done) != TRISPAWN_OK) /* the calling thread */
+        atomic_store(&p->cancelled, true);
+}
+
+static trispawn_status reserve_shared(trispawn_context *context, ts_cpu_pass *work) {
+    size_t pictures = work->pass.frame.count, stripes = pictures * work->stripes;
+    size_t bins = stripes * work->columns, bits_bytes = stripes * work->words * sizeof(uint64_t);
+    size_t population_bytes = stripes * sizeof work->population[0];
+    TS_TRY(ts_reserve(context, TS_USE_DRAW_SHAPES, TS_SPACE_HOST,
+                      pictures * work->words * 64 * sizeof(ts_shape), &work->shapes));
+    TS_TRY(ts_reserve(context, TS_USE_DRAW_BINS, TS_SPACE_HOST, bits_bytes + population_bytes,
+                      &work->stripe_bits));
+    work->population = (atomic_uint *)(work->stripe_bits + stripes * work->words);
+    memset(work->population, 0, population_bytes);
+    TS_TRY(ts_reserve(context, TS_USE_DRAW_TILES, TS_SPACE_HOST, bins * sizeof(ts_bin_state),
+                      &work->bins));
+    if (work->pass.last)
+        return TRISPAWN_OK;
+    return ts_reserve(context, TS_USE_DRAW_PIXELS, TS_SPACE_HOST, bins * TS_BIN_BYTES,
+                      &work->save_area);
+}
+
+static trispawn_status reserve_rooms(plan *p) {
+    size_t most = 0;
+    for (size_t stripe = 0; stripe < p->stripes; stripe++)
+        most = TS_MAX(most, atomic_load(&p->work.population[stripe]));
+    most =
+        TS_ROUND_UP(most + TS_LIST_STEP, 8 * (size_t)TS_CACHE_LINE); /* no two rooms share a line */
+    p->slots_bytes = most * sizeof(uint32_t);
+    p->room_bytes = sizeof(room) + p->slots_bytes + most / 8 * p->work.columns;
+    p->room_count = TS_MIN(p->context->threads, p->stripes);
+    TS_TRY(ts_reserve(p->context, TS_USE_DRAW_WORKERS, TS_SPACE_HOST, p->room_count * p->room_bytes,
+                      &p->rooms));
+    for (size_t i = 0; i < p->room_count; i++)
+        atomic_init(&room_at(p, i)->unclaimed, 0);
+    return TRISPAWN_OK;
+}
+
+trispawn_status ts_cpu_draw(trispawn_context *context, const ts_pass *pass, bool *finished) {
+    plan p = {.context = context};
+    p.work.pass = *pass;
+    p.work.columns = TS_CEIL_DIV(pass->frame.width, TS_BIN_WIDTH);
+    p.work.stripes = TS_CEIL_DIV(pass->bottom - pass->top, TS_BIN_HEIGHT);
+    p.work.words = TS_CEIL_DIV(ts_slot_count(pass), 64);
+    p.setups = TS_CEIL_DIV(p.work.words, TS_SETUP_WORDS);
+    p.stripes = (size_t)pass->frame.count * p.work.stripes;
+    TS_TRY(reserve_shared(context, &p.work));
+    ts_parallel_for(context, (size_t)pass->frame.count * p.setups, set_up_task, &p);
+    TS_TRY(ts_report_fault(context, atomic_load(&p.work.fault)));
+    TS_TRY(reserve_rooms(&p));
+    size_t helpers = TS_MIN(context->threads, p.stripes * p.work.columns) - 1;
+    ts_parallel_for(context, p.stripes + helpers, paint_task, &p);
+    *finished = !atomic_load(&p.work.unfinished);
+    return atomic_load(&p.cancelled) ? TRISPAWN_CANCELLED : TRISPAWN_OK;
+}

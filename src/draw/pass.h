@@ -1,0 +1,101 @@
+/* A pass is what a back end draws in one go: one slice of triangles, into one band of rows. */
+#ifndef TS_DRAW_PASS_H
+#define TS_DRAW_PASS_H
+
+#include "core/backend.h"
+#include "core/pixels.h"
+#include "draw/shape.h"
+
+enum { TS_BAND_ALIGNMENT = 64, TS_SAVED_PIXEL_BYTES = 16 };
+
+/* In place of the index at which a tile was finished. */
+#define TS_UNFINISHED UINT64_MAX
+
+typedef enum ts_pass_kind {
+    /* Front to back. A tile is written once it is finished, and is saved for the next pass if not.
+     */
+    TS_PASS_BLEND,
+    /* The same with the cimg rules' opaque triangles. It writes no pixel, but notes for each tile
+     * the index below which everything is hidden. */
+    TS_PASS_PROBE,
+    /* The cimg rules, back to front. It writes every pixel. */
+    TS_PASS_CIMG
+} ts_pass_kind;
+
+typedef struct ts_pass {
+    ts_pass_kind kind;
+    ts_source source; /* `count` triangles for each picture, one picture after another */
+    uint64_t first;   /* the index of the slice's lowest triangle */
+    uint32_t count;
+    ts_style style;
+    trispawn_frame frame; /* several pictures only if one slice holds all of each */
+    trispawn_frame under; /* the background, which may be the frame; no pixels for a colour */
+    uint32_t under_color; /* packed */
+    bool translucent;     /* the background's alpha takes part in blending */
+    uint32_t top, bottom; /* the band; `top` is a multiple of TS_BAND_ALIGNMENT */
+    bool resumes;         /* earlier passes left their tiles, to be carried on or started from */
+    bool last;            /* no later pass of this kind follows */
+    double progress[2];   /* the share of the call that is done before and after */
+} ts_pass;
+
+/* Shapes take slots in the order in which they are painted. */
+TS_INLINE uint32_t ts_slot_count(const ts_pass *pass) {
+    return pass->count * ts_shapes_per_triangle(&pass->style);
+}
+
+/* For a cimg pass: the first slot that matters to a tile which was finished at `index`. */
+TS_INLINE uint32_t ts_first_visible_slot(const ts_pass *pass, uint64_t index) {
+    if (index == TS_UNFINISHED || index < pass->first)
+        return 0;
+    return (uint32_t)TS_MIN(index - pass->first, pass->count);
+}
+
+TS_INLINE ts_box ts_band_of(const ts_pass *pass) {
+    ts_box band = {0, (int32_t)pass->top, (int32_t)pass->frame.width, (int32_t)pass->bottom};
+    return band;
+}
+
+/* Which triangle of the slice a slot belongs to. */
+TS_INLINE uint32_t ts_triangle_in_slot(const ts_pass *pass, uint32_t slot) {
+    uint32_t parts = ts_shapes_per_triangle(&pass->style), place = parts == 1 ? slot : slot / parts;
+    return pass->kind == TS_PASS_CIMG ? place : pass->count - 1 - place;
+}
+
+TS_INLINE ts_corners ts_slot_corners(const ts_pass *pass, uint32_t picture, uint32_t slot) {
+    return ts_corners_at(&pass->source,
+                         (size_t)picture * pass->count + ts_triangle_in_slot(pass, slot));
+}
+
+/* Makes the shape for a slot from its corners, and returns its box in the band, which is empty if
+ * there is nothing to paint. A bad triangle sets `fault`. */
+TS_INLINE ts_box ts_fill_slot(const ts_pass *pass, uint32_t picture, uint32_t slot,
+                              ts_corners corners, ts_shape *shape, uint64_t *fault) {
+    uint32_t parts = ts_shapes_per_triangle(&pass->style), i = ts_triangle_in_slot(pass, slot);
+    ts_fault_kind kind = TS_FAULT_NONE;
+    if (ts_make_shape(&pass->source, &pass->style, &corners, (size_t)picture * pass->count + i,
+                      pass->first + i, parts == 1 ? 0 : slot % parts, shape, &kind))
+        return ts_shape_box(shape, ts_samples_centres(pass->style.rule), ts_band_of(pass));
+    if (kind != TS_FAULT_NONE)
+        *fault = ts_fault(kind, pass->first + i);
+    ts_box none = {0, 0, 0, 0};
+    return none;
+}
+
+TS_BEGIN_C
+
+/* Sets *finished if no pixel is left open. It waits for the GPU unless the pass is the last. */
+typedef trispawn_status ts_draw_fn(trispawn_context *context, const ts_pass *pass, bool *finished);
+TS_BACKEND_DECLARE(ts_draw_fn, draw);
+
+typedef trispawn_status ts_corners_fn(trispawn_context *context, const ts_source *source,
+                                      uint64_t count, float *corners);
+TS_BACKEND_DECLARE(ts_corners_fn, corners);
+
+/* Raises *frames to the most that one of the pass's triangles spans. It waits for the GPU. */
+typedef trispawn_status ts_measure_fn(trispawn_context *context, const ts_pass *pass,
+                                      float *frames);
+TS_BACKEND_DECLARE(ts_measure_fn, measure);
+
+TS_END_C
+
+#endif

@@ -1,0 +1,226 @@
+/* Paints one shape on a canvas, under each rule. */
+#ifndef TS_DRAW_RULES_H
+#define TS_DRAW_RULES_H
+
+#include "draw/canvas.h"
+
+/* The part of a canvas that a shape may touch. */
+typedef struct ts_footprint {
+    uint32_t strips; /* a bit for each one that has any rows */
+    int32_t top[TS_STRIPS], bottom[TS_STRIPS];
+} ts_footprint;
+
+/* `box` is the shape's within the bin. Finished rows are left out. */
+TS_INLINE ts_footprint ts_footprint_of(const ts_canvas *canvas, const ts_bin *bin,
+                                       const ts_shape *shape, ts_box box, bool centres) {
+    enum { FEW_ROWS = 8 }; /* which cost less to paint than to trim */
+    ts_lanes top = ts_lanes_max(ts_to_float(canvas->top), ts_splat((float)(box.y0 - bin->box.y0)));
+    ts_lanes bottom =
+        ts_lanes_min(ts_to_float(canvas->bottom), ts_splat((float)(box.y1 - bin->box.y0)));
+    if (box.y1 - box.y0 > FEW_ROWS) {
+        const ts_lanes x = ts_to_float(TS_LANE_INDEX * TS_LANES), none = ts_splat(0),
+                       all = ts_splat(TS_BIN_HEIGHT);
+        TS_UNROLL
+        for (int k = 0; k < 3; k++) {
+            ts_block_test test = ts_block_test_of(ts_edge_of(shape, k, bin->box.x0, bin->box.y0),
+                                                  centres, TS_LANES, 1);
+            /* The row after the crossing. The small terms make a vertical edge a steep one, and
+             * let an edge of no length pass everything. */
+            ts_lanes next = (test.a * x + (test.c + 0x1p-10f)) * (-1 / (test.b + 0x1p-30f)) + 1;
+            ts_int_lanes faces_up = (ts_int_lanes)ts_splat(test.b);
+            next = ts_lanes_min(ts_lanes_max(next, none), all);
+            top = ts_lanes_max(top, ts_pick(faces_up, none, next));
+            bottom = ts_lanes_min(bottom, ts_pick(faces_up, next, all));
+        }
+    }
+    ts_footprint footprint;
+    ts_int_lanes rows[2] = {ts_to_int(top), ts_to_int(bottom)};
+    uint32_t first = (uint32_t)(box.x0 - bin->box.x0) / TS_LANES,
+             last = (uint32_t)(box.x1 - 1 - bin->box.x0) / TS_LANES;
+    footprint.strips = ts_negative_lanes(rows[0] - rows[1]) & ((2u << last) - (1u << first));
+    memcpy(footprint.top, &rows[0], sizeof footprint.top);
+    memcpy(footprint.bottom, &rows[1], sizeof footprint.bottom);
+    return footprint;
+}
+
+/* Negative in the lanes that are finished. */
+TS_INLINE ts_int_lanes ts_closed(const ts_pixel *pixel) {
+    return (ts_int_lanes)(pixel->through - TS_OPEN);
+}
+
+/* `edges` hold the three edge functions on the first row, and `steps` their change a row. */
+TS_INLINE void ts_sharp_strip(ts_pixel *pixel, const ts_pixel *end, const ts_ink *ink,
+                              ts_int_lanes *edges, const int32_t *steps) {
+    for (; pixel < end; pixel++) {
+        ts_int_lanes skipped = edges[0] | edges[1] | edges[2] | ts_closed(pixel);
+        ts_blend_under(pixel, ink, ts_pick(skipped, ts_splat(0), pixel->through * ink->opacity));
+        TS_UNROLL
+        for (int k = 0; k < 3; k++)
+            edges[k] += steps[k];
+    }
+}
+
+/* For a shape with an edge of 32,768 px or more, which 32 bits cannot step along. */
+__attribute__((noinline)) static void ts_paint_sharp_long(ts_canvas *canvas, const ts_bin *bin,
+                                                          const ts_shape *shape,
+                                                          ts_footprint footprint) {
+    ts_ink ink = ts_ink_of(shape);
+    for (uint32_t rest = footprint.strips; rest; rest &= rest - 1) {
+        int strip = __builtin_ctz(rest);
+        ts_int_lanes edges[3];
+        int32_t steps[3];
+        for (int k = 0; k < 3; k++) {
+            ts_edge edge = ts_sharp_edge(
+                ts_edge_of(shape, k, bin->box.x0, bin->box.y0 + footprint.top[strip]));
+            steps[k] = ts_long_step(edge);
+            for (int lane = 0; lane < TS_LANES; lane++)
+                edges[k][lane] = ts_long_start(edge, strip * TS_LANES + lane);
+        }
+        ts_sharp_strip(canvas->pixels[strip] + footprint.top[strip],
+                       canvas->pixels[strip] + footprint.bottom[strip], &ink, edges, steps);
+    }
+}
+
+/* A shape's edge functions over a bin, in 32 bits. */
+typedef struct ts_sharp_edges {
+    ts_int_lanes first[3]; /* on the first row of the first strip */
+    int32_t across[3], down[3];
+    bool fit;
+} ts_sharp_edges;
+
+TS_INLINE ts_sharp_edges ts_sharp_edges_of(const ts_bin *bin, const ts_shape *shape) {
+    ts_sharp_edges edges;
+    edges.fit = true;
+    TS_UNROLL
+    for (int k = 0; k < 3; k++) {
+        ts_edge edge = ts_sharp_edge(ts_edge_of(shape, k, bin->box.x0, bin->box.y0));
+        if (!ts_edge_is_short(edge)) {
+            edges.fit &= ts_edge_is_far(edge);
+            edge.a = edge.b = 0;
+        }
+        edges.across[k] = (int32_t)edge.a * TS_LANES;
+        edges.down[k] = (int32_t)edge.b;
+        edges.first[k] = TS_LANE_INDEX * (int32_t)edge.a + ts_narrow(edge.c);
+    }
+    return edges;
+}
+
+TS_INLINE void ts_sharp_edges_at(const ts_sharp_edges *edges, int strip, int row,
+                                 ts_int_lanes *values /* [3] */) {
+    TS_UNROLL
+    for (int k = 0; k < 3; k++)
+        values[k] = edges->first[k] + (edges->across[k] * strip + edges->down[k] * row);
+}
+
+TS_INLINE void ts_paint_sharp(ts_canvas *canvas, const ts_bin *bin, const ts_shape *shape,
+                              const ts_footprint *footprint) {
+    ts_sharp_edges edges = ts_sharp_edges_of(bin, shape);
+    if (!edges.fit) {
+        ts_paint_sharp_long(canvas, bin, shape, *footprint);
+        return;
+    }
+    ts_ink ink = ts_ink_of(shape);
+    for (uint32_t rest = footprint->strips; rest; rest &= rest - 1) {
+        int strip = __builtin_ctz(rest), top = footprint->top[strip];
+        ts_int_lanes values[3];
+        ts_sharp_edges_at(&edges, strip, top, values);
+        ts_sharp_strip(canvas->pixels[strip] + top,
+                       canvas->pixels[strip] + footprint->bottom[strip], &ink, values, edges.down);
+    }
+}
+
+/* `count` is a constant wherever this is inlined. */
+TS_INLINE void ts_smooth_strip(ts_pixel *strip, int top, int bottom, const ts_ink *ink,
+                               ts_lanes above, const ts_piece *pieces, int count) {
+    ts_lanes y = ts_splat(0), to_top = ts_splat(0);
+    TS_UNROLL
+    for (int k = 0; k < count; k++)
+        to_top = ts_add_area(to_top, pieces + k, y);
+    for (ts_pixel *pixel = strip + top; pixel < strip + bottom; pixel++) {
+        ts_lanes to_bottom = ts_splat(0);
+        y += 1;
+        TS_UNROLL
+        for (int k = 0; k < count; k++)
+            to_bottom = ts_add_area(to_bottom, pieces + k, y);
+        ts_lanes opacity = ink->opacity * ts_smooth_coverage(above, to_top, to_bottom);
+        ts_blend_under(pixel, ink,
+                       ts_pick(ts_closed(pixel), ts_splat(0), pixel->through * opacity));
+        to_top = to_bottom;
+    }
+}
+
+TS_INLINE void ts_paint_smooth(ts_canvas *canvas, const ts_bin *bin, const ts_shape *shape,
+                               const ts_footprint *footprint) {
+    ts_ink ink = ts_ink_of(shape);
+    ts_slope slopes[3];
+    TS_UNROLL
+    for (int k = 0; k < 3; k++)
+        slopes[k] = ts_slope_of(shape, k, bin->box.x0, bin->box.y0);
+    for (uint32_t rest = footprint->strips; rest; rest &= rest - 1) {
+        int strip = __builtin_ctz(rest);
+        int top = footprint->top[strip], bottom = footprint->bottom[strip], count = 0;
+
+        ts_lanes column = ts_to_float(TS_LANE_INDEX + (strip * TS_LANES - TS_CELL_WIDTH / 2));
+        ts_lanes above = ts_splat(0);
+        ts_piece pieces[3];
+        TS_UNROLL
+        for (int k = 0; k < 3; k++) {
+            ts_piece piece = ts_piece_of(slopes[k], column, (float)top, &above);
+            pieces[count] = piece;
+            count += ts_any_negative((ts_int_lanes)(0 - piece.width) &
+                                     (ts_int_lanes)(piece.top - (float)(bottom - top)));
+        }
+        ts_pixel *pixels = canvas->pixels[strip];
+        if (count == 0)
+            ts_smooth_strip(pixels, top, bottom, &ink, above, pieces, 0);
+        else if (count == 1)
+            ts_smooth_strip(pixels, top, bottom, &ink, above, pieces, 1);
+        else if (count == 2)
+            ts_smooth_strip(pixels, top, bottom, &ink, above, pieces, 2);
+        else
+            ts_smooth_strip(pixels, top, bottom, &ink, above, pieces, 3);
+    }
+}
+
+TS_INLINE void ts_paint_cimg(ts_canvas *canvas, const ts_bin *bin, const ts_shape *shape,
+                             const ts_footprint *footprint, ts_box box, trispawn_rule rule) {
+    ts_cimg_shape sorted = ts_cimg_shape_of(shape, rule);
+    int32_t left[TS_BIN_HEIGHT], right[TS_BIN_HEIGHT];
+    for (int32_t y = box.y0; y < box.y1; y++)
+        ts_cimg_span(&sorted, y, left + (y - bin->box.y0), right + (y - bin->box.y0));
+    ts_ink ink = ts_ink_of(shape);
+    for (uint32_t rest = footprint->strips; rest; rest &= rest - 1) {
+        int strip = __builtin_ctz(rest);
+        ts_int_lanes x = TS_LANE_INDEX + (bin->box.x0 + strip * TS_LANES);
+        for (int row = footprint->top[strip]; row < footprint->bottom[strip]; row++) {
+            /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it is in the box
+             */
+            ts_int_lanes covered = ~(x - left[row]) & (x - right[row]);
+            ts_blend_cimg(&canvas->pixels[strip][row], &ink,
+                          ts_pick(covered, ts_splat(ink.opacity), ts_splat(0)));
+        }
+    }
+}
+
+/* Clears the bit of each pixel that an opaque shape covers. Returns whether any is left. */
+TS_INLINE bool ts_probe_cimg(uint64_t *open /* [TS_BIN_HEIGHT] */, const ts_bin *bin,
+                             const ts_shape *shape, ts_box box, trispawn_rule rule) {
+    ts_cimg_shape sorted = ts_cimg_shape_of(shape, rule);
+    for (int32_t y = box.y0; y < box.y1; y++) {
+        uint64_t *row = open + (y - bin->box.y0);
+        if (!*row)
+            continue;
+        int32_t left, right;
+        ts_cimg_span(&sorted, y, &left, &right);
+        left = TS_MAX(left, box.x0);
+        right = TS_MIN(right, box.x1);
+        if (left < right)
+            *row &= ~(UINT64_MAX >> (64 - (right - left)) << (left - bin->box.x0));
+    }
+    uint64_t any = 0;
+    for (int row = 0; row < TS_BIN_HEIGHT; row++)
+        any |= open[row];
+    return any != 0;
+}
+
+#endif

@@ -1,0 +1,112 @@
+/* Set-up: shapes, and the stripes that each one meets. */
+#include <string.h>
+
+#include "draw/bin.h"
+#include "draw/plain_shapes.h"
+
+/* Keeps the highest, so that the report does not depend on the threads. */
+static void note_fault(ts_cpu_pass *work, uint64_t fault) {
+    uint64_t known = atomic_load(&work->fault);
+    while (known < fault && !atomic_compare_exchange_weak(&work->fault, &known, fault))
+        continue;
+}
+
+/* Where one picture's slots are written. */
+typedef struct output {
+    ts_shape *shapes;
+    uint64_t *marks; /* of the stripes, for the word in hand */
+} output;
+
+TS_INLINE void keep_shape(output to, const ts_pass *pass, uint32_t slot, ts_shape shape,
+                          int32_t top, int32_t bottom) {
+    to.shapes[slot] = shape;
+    ts_mark_lines(to.marks, ((uint32_t)top - pass->top) / TS_BIN_HEIGHT,
+                  ((uint32_t)bottom - 1 - pass->top) / TS_BIN_HEIGHT, slot % TS_WORD);
+}
+
+static void fill_any_slots(ts_cpu_pass *work, uint32_t picture, uint32_t first, uint32_t count,
+                           output to) {
+    const ts_pass pass = work->pass; /* a copy, which stores to the shapes cannot alias */
+    /* In two loops, each short enough for the processor to overlap several slots. */
+    ts_corners corners[TS_WORD];
+    for (uint32_t i = 0; i < count; i++)
+        corners[i] = ts_slot_corners(&pass, picture, first + i);
+    for (uint32_t i = 0, slot = first; i < count; i++, slot++) {
+        ts_shape shape;
+        uint64_t fault = 0;
+        ts_box box = ts_fill_slot(&pass, picture, slot, corners[i], &shape, &fault);
+        if (fault)
+            note_fault(work, fault);
+        if (!ts_box_is_empty(box))
+            keep_shape(to, &pass, slot, shape, box.y0, box.y1);
+    }
+}
+
+/* Slots mostly run down the arrays and a word's loops up them, which hardware does not foresee. */
+TS_INLINE void prefetch_word(const ts_source *source, size_t first) {
+    enum { LINE = 16 }; /* floats */
+    const trispawn_particles *p = &source->particles;
+    const float *arrays[] = {p->x, p->y, p->radius, p->angle, p->velocity, p->opacity};
+    TS_UNROLL
+    for (size_t i = 0; i < TS_COUNT_OF(arrays); i++)
+        for (size_t at = 0; arrays[i] && at < TS_WORD; at += LINE)
+            __builtin_prefetch(arrays[i] + first + at);
+    for (size_t at = 0; source->corners && at < 6 * TS_WORD; at += LINE)
+        __builtin_prefetch(source->corners + 6 * first + at);
+    for (size_t at = 0; source->particles.color && at < TS_WORD; at += LINE)
+        __builtin_prefetch(source->particles.color + (first + at) * source->particles.color_pitch);
+}
+
+/* Fills a whole word of slots, or does nothing and returns false. */
+TS_INLINE bool fill_plain_slots(const ts_pass *pass, uint32_t picture, uint32_t first, output to) {
+    if (pass->style.wraps || pass->style.outline_width > 0)
+        return false;
+    bool rising = pass->kind == TS_PASS_CIMG;
+    uint32_t lowest = ts_triangle_in_slot(pass, rising ? first : first + TS_WORD - 1);
+    size_t element = (size_t)picture * pass->count + lowest;
+    if (!rising && element >= TS_WORD)
+        prefetch_word(&pass->source, element - TS_WORD);
+    ts_word_shapes made;
+    if (!ts_make_plain_shapes(pass, element, &made))
+        return false;
+    for (uint32_t i = 0; i < TS_WORD; i++) {
+        float opacity =
+            pass->source.particles.opacity ? pass->source.particles.opacity[element + i] : 1;
+        if (made.top[i] == made.bottom[i] || !ts_opacity_shows(opacity, &pass->style))
+            continue;
+        uint32_t slot = first + (rising ? i : TS_WORD - 1 - i);
+        uint32_t ink =
+            ts_pack_ink(&pass->source, &pass->style, element + i, pass->first + lowest + i, false);
+        ts_shape shape = {{made.x[0][i], made.x[1][i], made.x[2][i]},
+                          {made.y[0][i], made.y[1][i], made.y[2][i]},
+                          ink | made.flags[i],
+                          ts_shape_opacity(opacity, &pass->style)};
+        keep_shape(to, pass, slot, shape, made.top[i], made.bottom[i]);
+    }
+    return true;
+}
+
+void TS_SIMD(ts_set_up)(ts_cpu_pass *work, uint32_t picture, uint32_t first_word) {
+    const ts_pass pass = work->pass;
+    uint32_t slots = ts_slot_count(&pass), end = TS_MIN(first_word + TS_SETUP_WORDS, work->words);
+    size_t first_stripe = (size_t)picture * work->stripes;
+    uint64_t *bits = work->stripe_bits + first_stripe * work->words;
+    uint64_t marks[TS_MOST_LINES + 1];
+    memset(marks, 0, (work->stripes + 1) * sizeof marks[0]);
+    output to = {work->shapes + (size_t)picture * work->words * 64, marks};
+
+    for (uint32_t word = first_word; word < end; word++) {
+        uint32_t first = word * TS_WORD, count = TS_MIN(slots - first, TS_WORD);
+        if (count < TS_WORD || !fill_plain_slots(&pass, picture, first, to))
+            fill_any_slots(work, picture, first, count, to);
+        ts_flush_marks(marks, work->stripes, bits + word, work->words);
+    }
+
+    for (size_t stripe = 0; stripe < work->stripes; stripe++) {
+        uint32_t population = 0;
+        for (uint32_t word = first_word; word < end; word++)
+            population += (uint32_t)__builtin_popcountll(bits[stripe * work->words + word]);
+        atomic_fetch_add_explicit(&work->population[first_stripe + stripe], population,
+                                  memory_order_relaxed);
+    }
+}

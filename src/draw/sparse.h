@@ -1,0 +1,84 @@
+/* A short cut for the sharp rule where shapes are few. A strip that up to three shapes touch has at
+ * most eight colours, one for each subset of them. Those are blended once, as the lanes of one
+ * vector, and each pixel then looks up its own on the way to the frame, with no canvas between. */
+#ifndef TS_DRAW_SPARSE_H
+#define TS_DRAW_SPARSE_H
+
+#include "draw/rules.h"
+
+enum { TS_SPARSE_BIN = 8, TS_SPARSE_STRIP = 3 }; /* the most shapes in each */
+
+typedef struct ts_sparse_shape {
+    ts_sharp_edges edges;
+    ts_ink ink;
+} ts_sparse_shape;
+
+/* `count` is a constant wherever this is inlined. */
+TS_INLINE void ts_sparse_strip(const trispawn_frame *frame, int strip, const ts_pixel *under,
+                               const ts_sparse_shape *const *shapes, int count) {
+    /* Bit k of a lane's number says that shape k misses the pixel. */
+    ts_pixel subsets = {.through = ts_splat(1)};
+    ts_int_lanes values[TS_SPARSE_STRIP][3], steps[TS_SPARSE_STRIP][3];
+    TS_UNROLL
+    for (int k = 0; k < count; k++) {
+        ts_int_lanes skipped = -(TS_LANE_INDEX >> k & 1) | ts_closed(&subsets);
+        ts_blend_under(&subsets, &shapes[k]->ink,
+                       ts_pick(skipped, ts_splat(0), subsets.through * shapes[k]->ink.opacity));
+        ts_sharp_edges_at(&shapes[k]->edges, strip, 0, values[k]);
+        TS_UNROLL
+        for (int edge = 0; edge < 3; edge++)
+            steps[k][edge] = (ts_int_lanes){0} + shapes[k]->edges.down[edge];
+    }
+    ts_int_lanes colors = ts_over_solid(&subsets, under);
+    for (size_t row = 0; row < frame->height; row++) {
+        ts_int_lanes subset = {0};
+        TS_UNROLL
+        for (int k = 0; k < count; k++) {
+            subset |= (values[k][0] | values[k][1] | values[k][2]) >> 31 & 1 << k;
+            TS_UNROLL
+            for (int edge = 0; edge < 3; edge++)
+                values[k][edge] += steps[k][edge];
+        }
+        ts_write_lanes(frame, 0, (size_t)strip * TS_LANES, row, TS_LANES,
+                       ts_look_up(colors, subset));
+    }
+}
+
+/* Writes the sparse strips of a plain bin, given all of its shapes, and closes them. */
+TS_INLINE void ts_paint_sparse(ts_canvas *canvas, const ts_pass *pass, const ts_bin *bin,
+                               const uint32_t *slots, uint32_t count) {
+    ts_sparse_shape shapes[TS_SPARSE_BIN];
+    const ts_sparse_shape *in_strip[TS_STRIPS][TS_SPARSE_BIN + 1];
+    int counts[TS_STRIPS] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const ts_shape *shape = bin->shapes + slots[i];
+        shapes[i] = (ts_sparse_shape){ts_sharp_edges_of(bin, shape), ts_ink_of(shape)};
+        if (!shapes[i].edges.fit)
+            return;
+        uint32_t strips =
+            ts_footprint_of(canvas, bin, shape, ts_shape_box(shape, true, bin->box), true).strips;
+        TS_UNROLL
+        for (int strip = 0; strip < TS_STRIPS; strip++) {
+            in_strip[strip][counts[strip]] = shapes + i;
+            counts[strip] += (int)(strips >> strip & 1);
+        }
+    }
+    const trispawn_frame frame = ts_plain_frame(pass, bin);
+    const ts_pixel under = ts_unpack((ts_int_lanes){0} + (int32_t)pass->under_color);
+    for (int strip = 0; strip < (int)frame.width / TS_LANES; strip++) {
+        if (counts[strip] > TS_SPARSE_STRIP)
+            continue;
+        if (counts[strip] == 0)
+            ts_sparse_strip(&frame, strip, &under, in_strip[strip], 0);
+        else if (counts[strip] == 1)
+            ts_sparse_strip(&frame, strip, &under, in_strip[strip], 1);
+        else if (counts[strip] == 2)
+            ts_sparse_strip(&frame, strip, &under, in_strip[strip], 2);
+        else
+            ts_sparse_strip(&frame, strip, &under, in_strip[strip], 3);
+        canvas->written |= 1u << strip;
+    }
+    canvas->bottom &= ((int32_t)canvas->written >> TS_LANE_INDEX & 1) - 1;
+}
+
+#endif

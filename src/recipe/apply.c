@@ -1,0 +1,76 @@
+/* From a setting to its field of a request. */
+#include "recipe/recipe.h"
+
+static void measure_args(float *args, const ts_value *value, uint32_t width, uint32_t height) {
+    for (int i = 0; i < TS_MAX_ARGS; i++)
+        args[i] = ts_measure(value->args[i], width, height);
+}
+
+trispawn_distribution ts_distribution_of(const ts_value *value, uint32_t width, uint32_t height) {
+    trispawn_distribution distribution = {(trispawn_distribution_kind)value->kind, {0}};
+    measure_args(distribution.args, value, width, height);
+    return distribution;
+}
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+void ts_apply_integer(void *field, const ts_setting *setting, ts_requests *requests) {
+    *(uint64_t *)field = setting->value.integers[0];
+}
+
+void ts_apply_size(void *field, const ts_setting *setting, ts_requests *requests) {
+    requests->scene.width = (uint32_t)setting->value.integers[0];
+    requests->scene.height = (uint32_t)setting->value.integers[1];
+}
+
+/* The field is an enum, or a switch of 32 bits. */
+void ts_apply_choice(void *field, const ts_setting *setting, ts_requests *requests) {
+    *(uint32_t *)field = (uint32_t)setting->value.kind;
+}
+
+void ts_apply_number(void *field, const ts_setting *setting, ts_requests *requests) {
+    *(float *)field =
+        ts_measure(setting->value.args[0], requests->scene.width, requests->scene.height);
+}
+
+void ts_apply_distribution(void *field, const ts_setting *setting, ts_requests *requests) {
+    *(trispawn_distribution *)field =
+        ts_distribution_of(&setting->value, requests->scene.width, requests->scene.height);
+}
+
+void ts_apply_emitter(void *field, const ts_setting *setting, ts_requests *requests) {
+    trispawn_emitter *emitter = field;
+    emitter->kind = (trispawn_emitter_kind)setting->value.kind;
+    emitter->picture = setting->picture;
+    measure_args(emitter->args, &setting->value, requests->scene.width, requests->scene.height);
+}
+
+void ts_apply_channel(void *field, const ts_setting *setting, ts_requests *requests) {
+    const uint64_t *ends = setting->value.integers;
+    *(trispawn_channel_range *)field = (trispawn_channel_range){(uint8_t)ends[0], (uint8_t)ends[1]};
+}
+
+void ts_apply_coloring(void *field, const ts_setting *setting, ts_requests *requests) {
+    const ts_value *value = &setting->value;
+    *(trispawn_coloring *)field =
+        (trispawn_coloring){(trispawn_coloring_kind)value->kind, value->along, value->stop_count,
+                            value->stops, setting->picture};
+}
+
+void ts_apply_background(void *field, const ts_setting *setting, ts_requests *requests) {
+    const ts_value *value = &setting->value;
+    requests->draw.background = (trispawn_background)value->kind;
+    requests->draw.background_color =
+        value->kind == TRISPAWN_BACKGROUND_COLOR ? value->stops[0] : 0;
+    requests->draw.background_picture = setting->picture;
+}
+
+void ts_apply_outline(void *field, const ts_setting *setting, ts_requests *requests) {
+    requests->draw.outline_color = setting->value.stops[0];
+    requests->draw.outline_width = 1;
+}
+
+void ts_apply_outline_width(void *field, const ts_setting *setting, ts_requests *requests) {
+    if (requests->draw.outline_width > 0)
+        ts_apply_number(field, setting, requests);
+}

@@ -1,0 +1,229 @@
+/* Reading a recipe from INI text. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "recipe/recipe.h"
+
+static const char BLANKS[] = " \t\f\v";
+static const char HEX_DIGITS[] = "0123456789abcdefABCDEF";
+enum { VERSION = 1 };
+
+typedef struct entry {
+    const char *value; /* NULL if the recipe lacks it */
+    int line;
+} entry;
+
+/* The first pass collects entries, whose values it cuts out of the text in place. */
+typedef struct reading {
+    trispawn_context *context;
+    char *line, *next_line;
+    int line_number;
+    entry options[TS_OPTIONS], hashes[TS_OPTIONS], preset, version;
+    bool any;
+} reading;
+
+/* Cuts out the next line, without its indentation. */
+static bool next_line(reading *reader) {
+    if (!*reader->next_line)
+        return false;
+    /* Text pasted from a web page has no-break spaces. Within quotes they are meant. */
+    for (char *at = reader->next_line; !strchr("\r\n\"'", *at); at++)
+        if (at[0] == '\xC2' && at[1] == '\xA0')
+            at[0] = at[1] = ' ';
+    reader->line = reader->next_line + strspn(reader->next_line, BLANKS);
+    reader->line_number++;
+    char *end = reader->line + strcspn(reader->line, "\r\n");
+    reader->next_line = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+    *end = '\0';
+    return true;
+}
+
+/* A '#' starts a comment unless it looks like a colour. */
+static bool starts_comment(const char *at) {
+    if (*at != '#')
+        return *at == ';';
+    size_t digits = strspn(at + 1, HEX_DIGITS);
+    return digits < 3 || !strchr(" \t,@", at[1 + digits]);
+}
+
+/* Removes the quotes in place. False if they do not close, or more than a comment follows. */
+static bool unquote(char *value) {
+    char quote = *value, *to = value;
+    const char *from = value + 1;
+    for (; *from && *from != quote; to++) {
+        if (quote == '"' && from[0] == '\\' && from[1] == 'x' && strspn(from + 2, HEX_DIGITS) > 1) {
+            *to = (char)strtoul((char[]){from[2], from[3], '\0'}, NULL, 16);
+            if (!*to)
+                return false;
+            from += 4;
+        } else {
+            *to = *from++;
+        }
+    }
+    if (!*from++)
+        return false;
+    *to = '\0';
+    return strchr(";#", from[strspn(from, BLANKS)]) != NULL;
+}
+
+/* Gives NULL for a value with bad quotes. */
+static char *cut_value(char *value) {
+    value += strspn(value, BLANKS);
+    if (*value == '"' || *value == '\'')
+        return unquote(value) ? value : NULL;
+    char *end = value;
+    for (char *at = value; *at; at++) {
+        if (strchr(BLANKS, *at))
+            continue;
+        if (at != end && starts_comment(at))
+            break;
+        end = at + 1;
+    }
+    *end = '\0';
+    return value;
+}
+
+/* The first of `marks` in a line, or NULL if its end or a comment comes first. */
+static char *find_mark(char *line, const char *marks) {
+    for (char *at = line; *at && !(*at == ';' && at > line && strchr(BLANKS, at[-1])); at++)
+        if (strchr(marks, *at))
+            return at;
+    return NULL;
+}
+
+static entry *entry_for(reading *reader, const char *name) {
+    char normal[32];
+    ts_normalize_name(name, &(ts_text){normal, sizeof normal, 0});
+    if (strcmp(normal, "version") == 0)
+        return &reader->version;
+    if (strcmp(normal, "preset") == 0)
+        return &reader->preset;
+    char *suffix = strrchr(normal, '-');
+    bool is_hash = suffix && strcmp(suffix, TS_HASH_SUFFIX) == 0;
+    if (is_hash)
+        *suffix = '\0';
+    ts_option_id id = ts_find_option(normal);
+    if (id == TS_OPTIONS)
+        return NULL;
+    return is_hash ? &reader->hashes[id] : &reader->options[id];
+}
+
+static trispawn_status take_entry(reading *reader, const char *name, const char *value) {
+    entry *known = entry_for(reader, name);
+    if (!known)
+        return ts_unknown_option(reader->context, name);
+    if (!value)
+        return ts_invalid(reader->context, "%s must be wholly inside one pair of quotes", name);
+    if (known->value && strcmp(known->value, value) != 0)
+        return ts_invalid(reader->context, "%s already has another value, on line %d", name,
+                          known->line);
+    *known = (entry){value, reader->line_number};
+    reader->any = true;
+    return TRISPAWN_OK;
+}
+
+static trispawn_status take_line(reading *reader) {
+    char *line = reader->line;
+    if (strchr(";#", *line) || (*line == '[' && find_mark(line, "]")))
+        return TRISPAWN_OK;
+    char *mark = *line == '[' ? NULL : find_mark(line, "=:"), *end = mark;
+    if (!mark)
+        return ts_fail(reader->context, TRISPAWN_ERROR_FILE,
+                       "expected 'name = value', or a comment after # or ;");
+    while (end > line && strchr(BLANKS, end[-1]))
+        end--;
+    *end = '\0';
+    return take_entry(reader, line, cut_value(mark + 1));
+}
+
+static trispawn_status at_line(trispawn_context *context, trispawn_status status, const char *label,
+                               int line) {
+    if (status == TRISPAWN_OK)
+        return status;
+    return ts_fail(context, status, "%s, line %d: %s", label, line, context->error);
+}
+
+static trispawn_status collect(reading *reader, const char *label) {
+    trispawn_context *context = reader->context;
+    bool has_heading =
+        strncmp(reader->next_line, TS_RECIPE_HEADING, strlen(TS_RECIPE_HEADING)) == 0;
+    /* It reads on past a bad line, which a cut or a later version may explain. */
+    trispawn_status status = TRISPAWN_OK;
+    char first_error[sizeof context->error];
+    while (next_line(reader)) {
+        trispawn_status taken = at_line(context, take_line(reader), label, reader->line_number);
+        if (status == TRISPAWN_OK && taken != TRISPAWN_OK) {
+            status = taken;
+            memcpy(first_error, context->error, sizeof first_error);
+        }
+    }
+    const char *version = reader->version.value;
+    uint64_t number = VERSION;
+    if (has_heading && (!version || !*version))
+        return ts_fail(context, TRISPAWN_ERROR_FILE,
+                       "%s is cut off: it lacks its last line, 'version = %d'", label, VERSION);
+    if (version && (!ts_scan_integer(&version, false, &number) || *version || number != VERSION))
+        return ts_fail(context, TRISPAWN_ERROR_FILE,
+                       "%s is of version '%.20s', but this trispawn reads version %d", label,
+                       reader->version.value, VERSION);
+    if (status != TRISPAWN_OK)
+        return ts_fail(context, status, "%s", first_error);
+    if (!reader->any)
+        return ts_fail(context, TRISPAWN_ERROR_FILE, "%s holds no options", label);
+    return TRISPAWN_OK;
+}
+
+static trispawn_status apply(const reading *reader, trispawn_recipe *recipe, const char *label,
+                             const char *path) {
+    trispawn_context *context = reader->context;
+    if (reader->preset.value)
+        TS_TRY(at_line(context, ts_read_preset(context, recipe, reader->preset.value), label,
+                       reader->preset.line));
+    memset(recipe->direct, 0, sizeof recipe->direct);
+    for (ts_option_id id = 0; id < TS_OPTIONS; id++) {
+        const entry *option = &reader->options[id];
+        ts_origin origin = {path, reader->hashes[id].value};
+        if (option->value)
+            TS_TRY(at_line(context, ts_recipe_set(context, recipe, id, option->value, &origin),
+                           label, option->line));
+    }
+    memset(recipe->direct, 0, sizeof recipe->direct);
+    return TRISPAWN_OK;
+}
+
+trispawn_status ts_read_ini(trispawn_context *context, trispawn_recipe *recipe, const char *text,
+                            size_t bytes, const char *path) {
+    const char *label = *path ? path : "the recipe";
+    if (memchr(text, '\0', TS_MIN(bytes, TRISPAWN_MAX_RECIPE_BYTES)))
+        return ts_fail(context, TRISPAWN_ERROR_FILE,
+                       "%s holds no recipe: only a PNG or UTF-8 text can, not a JPEG or UTF-16",
+                       label);
+    if (bytes > TRISPAWN_MAX_RECIPE_BYTES)
+        return ts_invalid(context, "%s is past a recipe's limit of %d bytes", label,
+                          TRISPAWN_MAX_RECIPE_BYTES);
+    char *copy = malloc(bytes + 1);
+    if (!copy)
+        return ts_fail(context, TRISPAWN_ERROR_MEMORY, "out of memory for %s", label);
+    memcpy(copy, text, bytes);
+    copy[bytes] = '\0';
+    reading reader = {.context = context, .next_line = copy};
+    if (strncmp(copy, "\xEF\xBB\xBF", 3) == 0)
+        reader.next_line += 3;
+    trispawn_status status = collect(&reader, label);
+    if (status == TRISPAWN_OK)
+        status = apply(&reader, recipe, label, path);
+    free(copy);
+    return status;
+}
+
+trispawn_status ts_read_preset(trispawn_context *context, trispawn_recipe *recipe,
+                               const char *name) {
+    char normal[32], names[256];
+    ts_normalize_name(name, &(ts_text){normal, sizeof normal, 0});
+    ts_parser parser = {.at = normal, .complaint = {names, sizeof names, 0}};
+    const trispawn_builtin *preset = ts_scan_builtin(&parser.at, trispawn_preset_at);
+    if (preset && ts_scan_end(&parser.at))
+        return ts_read_ini(context, recipe, preset->text, strlen(preset->text), "");
+    (void)ts_complain_of_name(&parser, trispawn_preset_at);
+    return ts_invalid(context, "preset is '%.60s', but must be one of %s", name, names);
+}

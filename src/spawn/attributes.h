@@ -1,0 +1,42 @@
+/* The one table of a particle's attributes, colour aside. Checking, allocating, slicing, copying,
+ * storing, the CSV and NPY tables and the Python package all follow from it. A new attribute is a
+ * row here, its array in trispawn_particles, and its maths. */
+#ifndef TS_SPAWN_ATTRIBUTES_H
+#define TS_SPAWN_ATTRIBUTES_H
+
+#include <stdbool.h>
+#include <trispawn.h>
+
+#include "core/linkage.h"
+
+/* Its name, and its value where its array is NULL. */
+#define TS_ATTRIBUTES(X)                                                                           \
+    X(x, 0)                                                                                        \
+    X(y, 0)                                                                                        \
+    X(radius, 0)                                                                                   \
+    X(angle, 0)                                                                                    \
+    X(velocity, 0)                                                                                 \
+    X(opacity, 1)
+
+#define TS_ATTRIBUTE_ID(name, absent) TS_ATTRIBUTE_##name,
+enum { TS_ATTRIBUTES(TS_ATTRIBUTE_ID) TS_ATTRIBUTE_COUNT };
+
+/* A set of attributes has a bit for each, and one more for the colour. */
+typedef uint32_t ts_attribute_set;
+
+#define TS_HAS(name) ((ts_attribute_set)1 << TS_ATTRIBUTE_##name)
+#define TS_HAS_COLOR ((ts_attribute_set)1 << TS_ATTRIBUTE_COUNT)
+/* What the nine words of a particle give. */
+#define TS_BASIC_ATTRIBUTES ((2 * TS_HAS(opacity) - 1) | TS_HAS_COLOR)
+
+TS_INLINE ts_attribute_set ts_attributes_in(const trispawn_particles *particles) {
+#define TS_ATTRIBUTE_BIT(name, absent) (particles->name ? TS_HAS(name) : 0) |
+    return TS_ATTRIBUTES(TS_ATTRIBUTE_BIT)(particles->color ? TS_HAS_COLOR : 0);
+}
+
+TS_INLINE bool ts_floats_are_aligned(const trispawn_particles *particles, size_t alignment) {
+#define TS_ATTRIBUTE_ADDRESS(name, absent) (uintptr_t) particles->name |
+    return (TS_ATTRIBUTES(TS_ATTRIBUTE_ADDRESS) 0) % alignment == 0;
+}
+
+#endif

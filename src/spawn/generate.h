@@ -1,0 +1,18 @@
+/* The vector loops behind a spawn. */
+#ifndef TS_SPAWN_GENERATE_H
+#define TS_SPAWN_GENERATE_H
+
+#include <trispawn/math/particle.h>
+
+#include "random/tiles.h"
+#include "spawn/job.h"
+
+enum { TS_PARTICLE_BLOCKS = TS_CEIL_DIV(TRISPAWN_PARTICLE_WORDS, 4) }; /* of Philox */
+
+/* Writes exactly `count` particles, from element `at` of the job's arrays on. */
+typedef void ts_particle_tile_fn(const ts_spawn_job *job,
+                                 ts_word_tile words[TRISPAWN_PARTICLE_WORDS], uint64_t first,
+                                 size_t count, size_t at);
+TS_SIMD_DECLARE(ts_particle_tile_fn, ts_particle_tile);
+
+#endif

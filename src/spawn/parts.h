@@ -1,0 +1,21 @@
+/* The emitter and the colouring of a request: their checks, and their part of a spawner. */
+#ifndef TS_SPAWN_PARTS_H
+#define TS_SPAWN_PARTS_H
+
+#include "random/sampler.h"
+
+trispawn_status ts_check_emitter(trispawn_context *context, const trispawn_emitter *emitter);
+
+/* Sets the spawner's emitter, but for a mask's table. With an emitter, the x and y
+ * samplers keep only its bounds. */
+void ts_set_emitter(trispawn_spawner *spawner, const trispawn_emitter *emitter);
+trispawn_status ts_set_mask(trispawn_context *context, trispawn_memory memory,
+                            trispawn_spawner *spawner, const trispawn_picture *picture);
+
+trispawn_status ts_check_coloring(trispawn_context *context, const trispawn_spawn_desc *desc);
+
+/* After the spawner's samplers and emitter. */
+trispawn_status ts_set_coloring(trispawn_context *context, trispawn_memory memory,
+                                trispawn_spawner *spawner, const trispawn_spawn_desc *desc);
+
+#endif

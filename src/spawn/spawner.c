@@ -1,0 +1,138 @@
+/* From a spawn request to a spawner. */
+#include "spawn/spawner.h"
+
+#include <inttypes.h>
+
+#include "random/generators.h"
+#include "random/xorwow.h"
+#include "spawn/parts.h"
+
+TS_DEFINE_INIT(trispawn_spawn_desc, desc, TRISPAWN_SPAWN_DESC_INIT)
+
+_Static_assert(sizeof(trispawn_spawner) == 344,
+               "programs of release 1.0 hold one: grow ts_spawn_job");
+
+static trispawn_distribution within_frame(trispawn_distribution distribution, uint32_t extent) {
+    return distribution.kind == TRISPAWN_DISTRIBUTION_FRAME ? trispawn_uniform(0, (float)extent)
+                                                            : distribution;
+}
+
+static trispawn_status check_generator(trispawn_context *context, trispawn_generator generator) {
+    TS_TRY(ts_check_generator(context, generator, 0, 0));
+    if (ts_generator_of(generator)->spawns)
+        return TRISPAWN_OK;
+    return ts_invalid(
+        context, "generator is %s, which cannot give each particle a stream: use philox or xorwow",
+        ts_generator_of(generator)->name);
+}
+
+trispawn_status ts_read_spawn_desc(trispawn_context *context, trispawn_spawn_desc *desc,
+                                   const trispawn_spawn_desc *given) {
+    *desc = (trispawn_spawn_desc)TRISPAWN_SPAWN_DESC_INIT;
+    TS_TRY(ts_read_struct(context, desc, given, "spawn_desc"));
+    TS_TRY(check_generator(context, desc->generator));
+    if (desc->count > TRISPAWN_FILL_SUBSEQUENCE - desc->first)
+        return ts_invalid(context,
+                          "first is %" PRIu64 " and count is %" PRIu64
+                          ", but the last index is 2^64 - 2",
+                          desc->first, desc->count);
+    if (desc->width - 1 >= TRISPAWN_MAX_SIDE || desc->height - 1 >= TRISPAWN_MAX_SIDE)
+        return ts_invalid(context, "the scene's size is %ux%u, but a side must be 1 to %d px",
+                          desc->width, desc->height, TRISPAWN_MAX_SIDE);
+    static const char *const names[] = {"x", "y", "radius", "angle", "velocity", "opacity"};
+    const trispawn_distribution attributes[] = {within_frame(desc->x, desc->width),
+                                                within_frame(desc->y, desc->height),
+                                                desc->radius,
+                                                desc->angle,
+                                                desc->velocity,
+                                                desc->opacity};
+    for (size_t i = 0; i < TS_COUNT_OF(names); i++)
+        TS_TRY(ts_check_distribution(context, &attributes[i], names[i]));
+    TS_TRY(ts_check_emitter(context, &desc->emitter));
+    return ts_check_coloring(context, desc);
+}
+
+/* All but the colours and the tables. */
+static void set_geometry(trispawn_spawner *spawner, const trispawn_spawn_desc *desc) {
+    trispawn_distribution x = within_frame(desc->x, desc->width),
+                          y = within_frame(desc->y, desc->height);
+    *spawner = (trispawn_spawner){.seed = trispawn_scene_seed(desc->seed, desc->scene),
+                                  .generator = desc->generator,
+                                  .width = desc->width,
+                                  .height = desc->height,
+                                  .x = ts_sampler_of(&x),
+                                  .y = ts_sampler_of(&y),
+                                  .radius = ts_sampler_of(&desc->radius),
+                                  .angle = ts_sampler_of(&desc->angle),
+                                  .velocity = ts_sampler_of(&desc->velocity),
+                                  .opacity = ts_sampler_of(&desc->opacity)};
+    ts_set_emitter(spawner, &desc->emitter);
+}
+
+static ts_interval interval_of(const trispawn_sampler *sampler) {
+    return (ts_interval){sampler->least, sampler->most};
+}
+
+ts_spawn_bounds ts_bounds_of(const trispawn_spawn_desc *desc) {
+    trispawn_spawner made;
+    set_geometry(&made, desc);
+    return (ts_spawn_bounds){interval_of(&made.x), interval_of(&made.y), interval_of(&made.radius)};
+}
+
+trispawn_status ts_make_spawner(trispawn_context *context, trispawn_memory memory,
+                                const trispawn_spawn_desc *desc, trispawn_spawner *spawner) {
+    set_geometry(spawner, desc);
+    TS_TRY(ts_generator_tables(context, desc->generator, memory, &spawner->jumps));
+    if (spawner->jumps)
+        spawner->jumps = ts_later_jumps(spawner->jumps, TS_XORWOW_SPACING);
+    if (desc->emitter.kind == TRISPAWN_EMITTER_IMAGE)
+        TS_TRY(ts_set_mask(context, memory, spawner, desc->emitter.picture));
+    return ts_set_coloring(context, memory, spawner, desc);
+}
+
+/* Moves the spawner's tables from the context's host memory to a buffer of their own. */
+static trispawn_status own_tables(trispawn_context *context, trispawn_memory memory,
+                                  trispawn_spawner *spawner, trispawn_buffer **buffer) {
+    const trispawn_pixel_table *mask = &spawner->shape.mask, *colors = &spawner->colors;
+    const unsigned **tables[] = {&spawner->jumps, &spawner->shape.mask.words,
+                                 &spawner->colors.words};
+    const size_t counts[] = {
+        spawner->jumps ? (size_t)(TS_XORWOW_TABLES - TS_XORWOW_SPACING) * TRISPAWN_JUMP_WORDS : 0,
+        spawner->emitter == TRISPAWN_EMITTER_IMAGE ? ((size_t)mask->width + 1) * mask->height : 0,
+        (size_t)colors->width * colors->height};
+    TS_TRY(trispawn_alloc(context, memory, (counts[0] + counts[1] + counts[2]) * sizeof(uint32_t),
+                          buffer));
+    uint32_t *words = trispawn_buffer_data(*buffer);
+    for (size_t i = 0; i < TS_COUNT_OF(tables); words += counts[i++]) {
+        if (counts[i] == 0)
+            continue;
+        TS_TRY(trispawn_copy(context, words, memory, *tables[i], TRISPAWN_MEMORY_HOST,
+                             counts[i] * sizeof *words));
+        *tables[i] = words;
+    }
+    return TRISPAWN_OK;
+}
+
+trispawn_status trispawn_prepare_spawner(trispawn_context *context, const trispawn_spawn_desc *desc,
+                                         trispawn_memory memory, trispawn_spawner *spawner,
+                                         size_t size, trispawn_buffer **buffer) {
+    trispawn_spawn_desc own;
+    trispawn_spawner made;
+    if (buffer)
+        *buffer = NULL;
+    TS_TRY(ts_enter(context));
+    if (!spawner || !buffer)
+        return ts_invalid(context, "%s is NULL", spawner ? "buffer" : "spawner");
+    if (size != sizeof made)
+        return ts_invalid(context, "size is %zu, but a spawner has %zu bytes", size, sizeof made);
+    TS_TRY(ts_read_spawn_desc(context, &own, desc));
+    TS_TRY(ts_make_spawner(context, TRISPAWN_MEMORY_HOST, &own, &made));
+    trispawn_status status = own_tables(context, memory, &made, buffer);
+    if (status == TRISPAWN_OK) {
+        *spawner = made;
+    } else {
+        trispawn_buffer_destroy(*buffer);
+        *buffer = NULL;
+    }
+    return status;
+}

@@ -1,0 +1,28 @@
+/* Checking a spawn request, and working it out. */
+#ifndef TS_SPAWN_SPAWNER_H
+#define TS_SPAWN_SPAWNER_H
+
+#include "core/request.h"
+#include "spawn/job.h"
+
+/* Reads the caller's request into `desc` and checks all of it. */
+trispawn_status ts_read_spawn_desc(trispawn_context *context, trispawn_spawn_desc *desc,
+                                   const trispawn_spawn_desc *given);
+
+typedef struct ts_interval {
+    float lo, hi;
+} ts_interval;
+
+typedef struct ts_spawn_bounds {
+    ts_interval x, y, radius;
+} ts_spawn_bounds;
+
+/* Finite bounds, ends included, on the values that a checked request can give. */
+ts_spawn_bounds ts_bounds_of(const trispawn_spawn_desc *desc);
+
+/* Works out a checked request. The spawner's tables are the context's, in `memory`, and last until
+ * the next call. */
+trispawn_status ts_make_spawner(trispawn_context *context, trispawn_memory memory,
+                                const trispawn_spawn_desc *desc, trispawn_spawner *spawner);
+
+#endif

@@ -1,0 +1,188 @@
+// trispawn for CImg programs: C++11, with no CUDA header and no nvcc.
+//
+//     float x[100], y[100], radius[100], angle[100], velocity[100], opacity[100];
+//     unsigned char color[100][3];
+//     const trispawn::Particles particles(x, y, radius, angle, velocity, color, opacity);
+//
+//     trispawn::Context context;
+//     context.spawn(particles, trispawn::scene_for(image, seed));
+//     context.draw(image, particles);
+//
+// Failures are thrown: CImgArgumentException for a bad value, CImgInstanceException for an
+// unsuitable image or too little memory, CImgIOException for a file, CImgException for the GPU.
+#ifndef TRISPAWN_CIMG_HPP
+#define TRISPAWN_CIMG_HPP
+
+#include <CImg.h>
+#include <memory>
+#include <trispawn.h>
+
+namespace trispawn {
+
+using Image = cimg_library::CImg<unsigned char>;
+
+// The rule that equals draw_triangle in the CImg that this program is compiled with.
+constexpr trispawn_rule CIMG_RULE =
+    cimg_version >= 360 ? TRISPAWN_RULE_CIMG : TRISPAWN_RULE_CIMG_3_5;
+
+// Points at a program's own arrays, which must outlive it.
+struct Particles : trispawn_particles {
+    // The first `n` elements of each array. Any array may be null.
+    Particles(uint64_t n, float *xs, float *ys, float *radii, float *angles, float *velocities,
+              unsigned char (*colors)[3], float *opacities)
+        : trispawn_particles(TRISPAWN_PARTICLES_INIT) {
+        count = n;
+        x = xs;
+        y = ys;
+        radius = radii;
+        angle = angles;
+        velocity = velocities;
+        color = reinterpret_cast<uint8_t *>(colors);
+        opacity = opacities;
+    }
+
+    // Whole arrays, whose lengths the compiler checks.
+    template <size_t N>
+    Particles(float (&xs)[N], float (&ys)[N], float (&radii)[N], float (&angles)[N],
+              float (&velocities)[N], unsigned char (&colors)[N][3], float (&opacities)[N])
+        : Particles(N, xs, ys, radii, angles, velocities, colors, opacities) {}
+};
+
+// Points at triangles given as x0, y0, x1, y1, x2, y2. Without colours they are white, and without
+// opacities opaque.
+struct Triangles : trispawn_triangles {
+    Triangles(uint64_t n, const float (*points)[6], const unsigned char (*colors)[3] = nullptr,
+              const float *opacities = nullptr)
+        : trispawn_triangles(TRISPAWN_TRIANGLES_INIT) {
+        count = n;
+        corners = reinterpret_cast<const float *>(points);
+        color = reinterpret_cast<const uint8_t *>(colors);
+        opacity = opacities;
+    }
+};
+
+// The default ranges, with positions spread over `image`. Change any field before spawning.
+inline trispawn_spawn_desc scene_for(const Image &image, uint64_t seed = 0) {
+    trispawn_spawn_desc scene = TRISPAWN_SPAWN_DESC_INIT;
+    scene.width = static_cast<uint32_t>(image.width());
+    scene.height = static_cast<uint32_t>(image.height());
+    scene.seed = seed;
+    return scene;
+}
+
+// Drawing as CImg does it, over what the image holds, with particles turned by velocity * time.
+inline trispawn_draw_desc like_cimg(float time = 0) {
+    trispawn_draw_desc desc = TRISPAWN_DRAW_DESC_INIT;
+    desc.rule = CIMG_RULE;
+    desc.background = TRISPAWN_BACKGROUND_FRAME;
+    desc.time = time;
+    return desc;
+}
+
+// Points at an image's pixels; in a volume, at the first slice, where CImg too draws.
+inline trispawn_frame frame_of(const Image &image) {
+    if (image.spectrum() != 3 && image.spectrum() != 4)
+        throw cimg_library::CImgInstanceException(
+            "trispawn: the image needs 3 or 4 channels, and has %d", image.spectrum());
+    trispawn_frame frame = TRISPAWN_FRAME_INIT;
+    frame.pixels = const_cast<uint8_t *>(image.data());
+    frame.width = static_cast<uint32_t>(image.width());
+    frame.height = static_cast<uint32_t>(image.height());
+    frame.channels = static_cast<uint32_t>(image.spectrum());
+    frame.layout = TRISPAWN_LAYOUT_PLANAR;
+    frame.plane_pitch = image.size() / frame.channels;
+    return frame;
+}
+
+// Owns a trispawn_context. Keep one for as long as the program draws; one thread at a time may use
+// it. With TRISPAWN_DEVICE_AUTO each call goes to the GPU only if there is one and it pays.
+class Context {
+  public:
+    explicit Context(trispawn_device device = TRISPAWN_DEVICE_AUTO, uint32_t threads = 0) {
+        trispawn_context_desc desc = TRISPAWN_CONTEXT_DESC_INIT;
+        desc.device = device;
+        desc.threads = threads;
+        open(desc);
+    }
+
+    explicit Context(const trispawn_context_desc &desc) {
+        open(desc);
+    }
+
+    // Fills every element of the arrays: their length takes the place of scene.count.
+    void spawn(const trispawn_particles &particles,
+               trispawn_spawn_desc scene = TRISPAWN_SPAWN_DESC_INIT) {
+        scene.count = particles.count;
+        check(trispawn_spawn(get(), &scene, &particles));
+    }
+
+    // Gives the corners that draw() uses, one row for each particle.
+    void corners(const trispawn_particles &particles, float (*points)[6],
+                 const trispawn_draw_desc &desc = like_cimg()) {
+        check(trispawn_corners(get(), &desc, &particles, reinterpret_cast<float *>(points)));
+    }
+
+    // Draws in place. By default these are the pixels of a loop over draw_triangle, with the
+    // corners cast to int and a fourth channel drawn with 255. An empty image is left alone.
+    Image &draw(Image &image, const trispawn_particles &particles,
+                const trispawn_draw_desc &desc = like_cimg()) {
+        return draw_with(trispawn_draw_particles, image, particles, desc);
+    }
+
+    Image &draw(Image &image, const trispawn_triangles &triangles,
+                const trispawn_draw_desc &desc = like_cimg()) {
+        return draw_with(trispawn_draw_triangles, image, triangles, desc);
+    }
+
+    // Writes a PNG, JPEG, BMP or TGA file, by its extension, whole or not at all.
+    void save(const Image &image, const char *path) {
+        const trispawn_frame frame = frame_of(image);
+        check(trispawn_save(get(), nullptr, &frame, path));
+    }
+
+    // For the rest of the C API: context.check(trispawn_fill(context.get(), ...)).
+    trispawn_context *get() const {
+        return context_.get();
+    }
+
+    void check(trispawn_status status) const {
+        const char *message = trispawn_last_error(get());
+        switch (status) {
+        case TRISPAWN_OK:
+            return;
+        case TRISPAWN_ERROR_INVALID:
+            throw cimg_library::CImgArgumentException("trispawn: %s", message);
+        case TRISPAWN_ERROR_MEMORY:
+            throw cimg_library::CImgInstanceException("trispawn: %s", message);
+        case TRISPAWN_ERROR_FILE:
+            throw cimg_library::CImgIOException("trispawn: %s", message);
+        default:
+            throw cimg_library::CImgException("trispawn: %s", message);
+        }
+    }
+
+  private:
+    void open(const trispawn_context_desc &desc) {
+        trispawn_context *made = nullptr;
+        const trispawn_status status = trispawn_context_create(&desc, &made);
+        context_.reset(made);
+        check(status);
+    }
+
+    template <class Call, class Shapes>
+    Image &draw_with(Call call, Image &image, const Shapes &shapes,
+                     const trispawn_draw_desc &desc) {
+        if (!image.is_empty()) {
+            const trispawn_frame frame = frame_of(image);
+            check(call(get(), &desc, &shapes, &frame));
+        }
+        return image;
+    }
+
+    std::unique_ptr<trispawn_context, void (*)(trispawn_context *)> context_{
+        nullptr, trispawn_context_destroy};
+};
+
+} // namespace trispawn
+
+#endif
