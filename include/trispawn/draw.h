@@ -2,7 +2,7 @@
 #ifndef TRISPAWN_DRAW_H
 #define TRISPAWN_DRAW_H
 
-#include "spawn.h"
+#include "move.h"
 
 /* A triangle whose box meets the frame may reach this far from the origin, in pixels. */
 #define TRISPAWN_MAX_REACH 4194304
@@ -10,6 +10,10 @@
 #define TRISPAWN_MAX_WRAPS 16
 /* The ids rule numbers this many triangles. */
 #define TRISPAWN_MAX_IDS 16777215
+
+#define TRISPAWN_MAX_LAYERS 16
+/* An open shutter averages this many moments. */
+#define TRISPAWN_SHUTTER_MOMENTS 16
 
 typedef enum trispawn_rule {
     TRISPAWN_RULE_SMOOTH = 0,   /* the share of the pixel's area scales the opacity */
@@ -30,6 +34,13 @@ typedef enum trispawn_background {
     TRISPAWN_BACKGROUND_PICTURE = 4      /* with three channels, its alpha is ignored */
 } trispawn_background;
 
+typedef enum trispawn_blend {
+    TRISPAWN_BLEND_OVER = 0,
+    /* Light: it adds colour * opacity * coverage and hides nothing. The sum is clipped once, at the
+     * end. Over transparency, alpha rises to the brightest premultiplied channel. */
+    TRISPAWN_BLEND_ADD = 1
+} trispawn_blend;
+
 typedef struct trispawn_draw_desc {
     size_t size;
     trispawn_rule rule;             /* default: smooth */
@@ -39,15 +50,18 @@ typedef struct trispawn_draw_desc {
     uint32_t outline_color;    /* 0xRRGGBB; default white */
     float outline_width;       /* pixels inside the edge; default 0: none. Not for cimg rules. */
     float scale;               /* multiplies corners and outline_width; above 0; default 1 */
-    float time;                /* frames: a particle is turned by velocity * time; default 0 */
+    float time;    /* frames: arrays turn by velocity * time, and scenes move; default 0 */
     uint32_t wrap; /* 1: what leaves one side enters the other; default 0. Not for cimg rules. */
+    double epoch;  /* whole frames added to `time`, for what a float cannot hold; default 0 */
+    float shutter; /* motion blur: the frames that it is open, round the time; default 0 */
+    trispawn_blend blend; /* default: over. The cimg rules take no other. */
 } trispawn_draw_desc;
 
+/* clang-format off */
 #define TRISPAWN_DRAW_DESC_INIT                                                                    \
-    {                                                                                              \
-        sizeof(trispawn_draw_desc), TRISPAWN_RULE_SMOOTH, TRISPAWN_BACKGROUND_COLOR, NULL, 0,      \
-            0xFFFFFF, 0, 1, 0, 0                                                                   \
-    }
+    {sizeof(trispawn_draw_desc), TRISPAWN_RULE_SMOOTH, TRISPAWN_BACKGROUND_COLOR, NULL, 0,         \
+     0xFFFFFF, 0, 1, 0, 0, 0, 0, TRISPAWN_BLEND_OVER}
+/* clang-format on */
 TRISPAWN_API void trispawn_draw_desc_init(trispawn_draw_desc *desc, size_t size);
 
 /* Triangles by their corners, in either winding. It only points at the arrays. */
@@ -86,19 +100,52 @@ TRISPAWN_API trispawn_status trispawn_draw_triangles(trispawn_context *context,
                                                      const trispawn_triangles *triangles,
                                                      const trispawn_frame *frame);
 
-/* Spawns and draws, in bounded memory whatever the count: it spawns from the top down and stops
- * once every pixel is finished. Picture k of a batch gets scene scene->scene + k. */
+/* Spawns, moves and draws, in bounded memory whatever the count: it works from the top down and
+ * stops once every pixel is finished. Picture k of a batch gets scene scene->scene + k. */
 TRISPAWN_API trispawn_status trispawn_render(trispawn_context *context,
                                              const trispawn_spawn_desc *scene,
                                              const trispawn_draw_desc *desc,
                                              const trispawn_frame *frame);
 
+/* One of the first three is set. */
+typedef struct trispawn_layer {
+    size_t size;
+    const trispawn_spawn_desc *scene;
+    const trispawn_particles *particles;
+    const trispawn_triangles *triangles;
+    /* Gives the layer its outline and blend, in place of the picture's; default NULL. */
+    const trispawn_draw_desc *look;
+} trispawn_layer;
+
+#define TRISPAWN_LAYER_INIT                                                                        \
+    { sizeof(trispawn_layer), NULL, NULL, NULL, NULL }
+TRISPAWN_API void trispawn_layer_init(trispawn_layer *layer, size_t size);
+
+/* Draws 1 to TRISPAWN_MAX_LAYERS layers, a later one on top, with no rounding between them. Ids run
+ * on from one to the next. A batch of pictures takes scenes only. */
+TRISPAWN_API trispawn_status trispawn_draw_layers(trispawn_context *context,
+                                                  const trispawn_draw_desc *desc,
+                                                  const trispawn_layer *layers, uint32_t count,
+                                                  const trispawn_frame *frame);
+
 /* Gives out the corners that drawing starts from, with desc's time and scale applied. `corners` is
- * [particles->count][6], in the particles' memory. A radius of 0 or less gives the centre thrice.
- */
+ * [particles->count][6], in the particles' memory. Radius 0 gives the centre thrice. */
 TRISPAWN_API trispawn_status trispawn_corners(trispawn_context *context,
                                               const trispawn_draw_desc *desc,
                                               const trispawn_particles *particles, float *corners);
+
+/* As OpenGL and SDL take it, in 12 bytes. Alpha is the clamped opacity, and is not multiplied in.
+ */
+typedef struct trispawn_vertex {
+    float x, y;
+    uint8_t red, green, blue, alpha;
+} trispawn_vertex;
+
+/* The same corners with their colours. `vertices` is [particles->count][3]. */
+TRISPAWN_API trispawn_status trispawn_vertices(trispawn_context *context,
+                                               const trispawn_draw_desc *desc,
+                                               const trispawn_particles *particles,
+                                               trispawn_vertex *vertices);
 
 /* Says where to keep frames that will be rendered and encoded `frames` times in all. It follows
  * the context's device; for auto it is device memory if a GPU has room and the job repays starting
@@ -108,5 +155,10 @@ TRISPAWN_API trispawn_status trispawn_choose_memory(trispawn_context *context,
                                                     const trispawn_draw_desc *desc,
                                                     const trispawn_frame *frame, uint64_t frames,
                                                     trispawn_memory *memory);
+
+/* The same for trispawn_draw_layers. */
+TRISPAWN_API trispawn_status trispawn_choose_memory_for_layers(
+    trispawn_context *context, const trispawn_draw_desc *desc, const trispawn_layer *layers,
+    uint32_t count, const trispawn_frame *frame, uint64_t frames, trispawn_memory *memory);
 
 #endif

@@ -5,6 +5,8 @@
 #include "frame.h"
 
 #define TRISPAWN_MAX_RECIPE_BYTES 1048576 /* of the text in one PNG */
+#define TRISPAWN_MAX_FILM_FRAMES 16777216
+#define TRISPAWN_MAX_FILM_PIXELS 250000000 /* of each frame */
 
 typedef enum trispawn_format {
     TRISPAWN_FORMAT_AUTO = 0, /* by the path's extension; PNG where there is none */
@@ -31,10 +33,19 @@ typedef struct trispawn_encode_desc {
     uint32_t jpeg_quality;    /* 1..100; default 90 */
     /* NULL, the default, or one UTF-8 recipe text for each picture, to be stored in its PNG. */
     const char *const *recipes;
+
+    /* Above 0, the pictures are frames of an animated PNG that has this many. Each then gives its
+     * piece of the one file, and the first frame's recipe is kept. Default 0. */
+    uint32_t film_frames;
+    uint32_t film_first; /* the number of the first picture's frame; default 0 */
+    float fps;           /* 0.01 to 1000; default 30 */
+    uint32_t plays;      /* how often a viewer shows it; default 0: for ever */
 } trispawn_encode_desc;
 
+/* clang-format off */
 #define TRISPAWN_ENCODE_DESC_INIT                                                                  \
-    { sizeof(trispawn_encode_desc), TRISPAWN_FORMAT_AUTO, TRISPAWN_ENCODER_AUTO, 90, NULL }
+    {sizeof(trispawn_encode_desc), TRISPAWN_FORMAT_AUTO, TRISPAWN_ENCODER_AUTO, 90, NULL, 0, 0, 30, 0}
+/* clang-format on */
 TRISPAWN_API void trispawn_encode_desc_init(trispawn_encode_desc *desc, size_t size);
 
 /* Receives the whole file of picture `index`, which is valid until it returns. It is called on the
@@ -50,7 +61,7 @@ TRISPAWN_API trispawn_status trispawn_encode(trispawn_context *context,
                                              const trispawn_frame *frame,
                                              trispawn_receive_fn receive, void *user);
 
-/* Encodes one picture to `path`, which appears whole or not at all. */
+/* Encodes one picture, or a whole film, to `path`, which appears whole or not at all. */
 TRISPAWN_API trispawn_status trispawn_save(trispawn_context *context,
                                            const trispawn_encode_desc *desc,
                                            const trispawn_frame *frame, const char *path);

@@ -17,7 +17,8 @@ typedef enum trispawn_distribution_kind {
     TRISPAWN_DISTRIBUTION_TRUNCATED_NORMAL = 3, /* mean, sd, lo, hi */
     TRISPAWN_DISTRIBUTION_LOGNORMAL = 4,        /* mu, sigma */
     TRISPAWN_DISTRIBUTION_EXPONENTIAL = 5,      /* mean */
-    TRISPAWN_DISTRIBUTION_POWER = 6             /* lo, hi, exponent: density r^-exponent */
+    TRISPAWN_DISTRIBUTION_POWER = 6,            /* lo, hi, exponent: density r^-exponent */
+    TRISPAWN_DISTRIBUTION_NONE = 7              /* birth and life only: there is none */
 } trispawn_distribution_kind;
 
 typedef enum trispawn_emitter_kind {
@@ -41,7 +42,8 @@ typedef enum trispawn_along {
     TRISPAWN_ALONG_CHANCE = 0,
     TRISPAWN_ALONG_X = 1,
     TRISPAWN_ALONG_Y = 2,
-    TRISPAWN_ALONG_RADIUS = 3
+    TRISPAWN_ALONG_RADIUS = 3,
+    TRISPAWN_ALONG_AGE = 4 /* from birth to death */
 } trispawn_along;
 
 #endif

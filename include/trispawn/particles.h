@@ -16,21 +16,28 @@ typedef struct trispawn_particles {
     float *opacity;         /* clamped to 0..1 when drawn */
     uint8_t *color;         /* channel c of particle i is color[i * color_pitch + c] */
     size_t color_pitch;     /* 3 or more; default 3. Padding is never written. */
+
+    /* For trispawn_move(). Drawing does not read them. */
+    float *vx, *vy;      /* pixels a frame */
+    float *birth, *life; /* frames; without them a particle always shows */
+    float *phase;        /* of its sway, in degrees */
+
+    float *stretch; /* a factor on its length along `angle`; 1 without the array */
 } trispawn_particles;
 
+/* clang-format off */
 #define TRISPAWN_PARTICLES_INIT                                                                    \
-    {                                                                                              \
-        sizeof(trispawn_particles), 0, TRISPAWN_MEMORY_HOST, NULL, NULL, NULL, NULL, NULL, NULL,   \
-            NULL, 3                                                                                \
-    }
+    {sizeof(trispawn_particles), 0, TRISPAWN_MEMORY_HOST, NULL, NULL, NULL, NULL, NULL, NULL,      \
+     NULL, 3, NULL, NULL, NULL, NULL, NULL, NULL}
+/* clang-format on */
 TRISPAWN_API void trispawn_particles_init(trispawn_particles *particles, size_t size);
 
 /* A row of the table of float arrays above. It belongs to the library, and may grow at its end. */
 typedef struct trispawn_attribute {
     const char *name;
-    size_t offset; /* of its pointer in trispawn_particles; past `size` if it is from a later
-                      release */
-    float absent;  /* its value where that pointer is NULL */
+    size_t offset;  /* of its pointer in trispawn_particles; compare it with `size` */
+    float absent;   /* its value where that pointer is NULL */
+    uint32_t drawn; /* 1 if drawing reads it */
 } trispawn_attribute;
 
 /* Attribute `index`, or NULL past the last. */
@@ -41,8 +48,8 @@ static inline float **trispawn_array_of(const trispawn_particles *particles,
     return (float **)(void *)((char *)particles + attribute->offset);
 }
 
-/* Allocates all seven arrays for the count, memory and pitch in `particles`, and points it at
- * them. */
+/* Allocates the first seven arrays for the count, memory and pitch in `particles`, and points it
+ * at them. */
 TRISPAWN_API trispawn_status trispawn_alloc_particles(trispawn_context *context,
                                                       trispawn_particles *particles,
                                                       trispawn_buffer **buffer);

@@ -25,15 +25,20 @@ TRISPAWN_API void trispawn_recipe_destroy(trispawn_recipe *recipe);
  * written alike in every locale.
  *
  * `emit` excludes `x` and `y`, and `color` excludes `red`, `green` and `blue`. Setting one of them
- * resets a rival that came from a preset or a file; a rival that was set here is an error. */
+ * resets a rival that came from a preset or a file; a rival that was set here is an error.
+ *
+ * ("layer", NAME) starts a layer on top, or goes back to one. Options, presets and files are then
+ * that layer's, but for the options of the whole picture. Before the first, and after ("layer",
+ * "all"), they are every layer's. */
 TRISPAWN_API trispawn_status trispawn_recipe_set(trispawn_context *context, trispawn_recipe *recipe,
                                                  const char *name, const char *value);
 
-/* One option's value as a recipe would hold it, valid until the recipe is changed or destroyed;
- * NULL if there is no such option. */
+/* One option's value in the layer at hand, as a recipe would hold it, valid until the recipe is
+ * changed or destroyed; NULL if there is no such option. */
 TRISPAWN_API const char *trispawn_recipe_get(const trispawn_recipe *recipe, const char *name);
 
-/* Sets the options of a built-in preset. */
+/* Sets the options of a built-in preset. In a layer it gives only the particles and their look,
+ * and yields to the options that were set. */
 TRISPAWN_API trispawn_status trispawn_recipe_preset(trispawn_context *context,
                                                     trispawn_recipe *recipe, const char *name);
 
@@ -53,14 +58,35 @@ TRISPAWN_API trispawn_status trispawn_recipe_read(trispawn_context *context,
 TRISPAWN_API size_t trispawn_recipe_write(const trispawn_recipe *recipe, char *text,
                                           size_t capacity);
 
+/* 1 if release 1.0 can read the written recipe, and else 2. */
+TRISPAWN_API uint32_t trispawn_recipe_version(const trispawn_recipe *recipe);
+
 /* Checks the options together and turns them into requests, which point into the recipe until it
  * is changed or destroyed. `frame` gets its width, height and channels. Each output must have been
- * initialised, or be NULL. A recipe whose `csv` option is set has no scene to give. */
+ * initialised, or be NULL. A recipe whose `csv` option is set has no scene to give, and one of
+ * several layers has too many. */
 TRISPAWN_API trispawn_status trispawn_recipe_resolve(trispawn_context *context,
                                                      const trispawn_recipe *recipe,
                                                      trispawn_spawn_desc *scene,
                                                      trispawn_draw_desc *draw,
                                                      trispawn_frame *frame);
+
+/* At least 1: a recipe that names no layer is one. */
+TRISPAWN_API uint32_t trispawn_recipe_layer_count(const trispawn_recipe *recipe);
+
+/* The same for one layer, counted from the bottom. Every layer's `draw` describes the picture too.
+ */
+TRISPAWN_API trispawn_status trispawn_recipe_resolve_layer(trispawn_context *context,
+                                                           const trispawn_recipe *recipe,
+                                                           uint32_t layer,
+                                                           trispawn_spawn_desc *scene,
+                                                           trispawn_draw_desc *draw);
+
+/* Renders all the layers at the recipe's time plus `later` frames, into a frame of the size that
+ * trispawn_recipe_resolve gives. Picture k of a batch gets the recipe's scene + k. */
+TRISPAWN_API trispawn_status trispawn_render_recipe(trispawn_context *context,
+                                                    const trispawn_recipe *recipe, double later,
+                                                    const trispawn_frame *frame);
 
 /* The stages that an option bears on. */
 typedef enum trispawn_stage { TRISPAWN_STAGE_SPAWN = 1, TRISPAWN_STAGE_DRAW = 2 } trispawn_stage;
@@ -71,7 +97,8 @@ typedef struct trispawn_option {
     const char *syntax; /* such as "WxH"; "yes|no" is a switch */
     const char *default_value;
     const char *help;
-    uint32_t stages; /* trispawn_stage bits */
+    uint32_t stages;   /* trispawn_stage bits */
+    const char *topic; /* a heading for it. "Picture" has those that belong to no one layer. */
 } trispawn_option;
 
 /* Option `index`, or NULL past the last. */
@@ -83,7 +110,9 @@ typedef struct trispawn_builtin {
     const char *text; /* a preset's INI text, whose first line describes it; a palette's colours */
 } trispawn_builtin;
 
-/* Preset or palette `index`, or NULL past the last. */
+/* Preset or palette `index`, or NULL past the last. The first lists every preset, and the second
+ * those whose recipes are of version 1, which are one still scene each. */
+TRISPAWN_API const trispawn_builtin *trispawn_any_preset_at(size_t index);
 TRISPAWN_API const trispawn_builtin *trispawn_preset_at(size_t index);
 TRISPAWN_API const trispawn_builtin *trispawn_palette_at(size_t index);
 

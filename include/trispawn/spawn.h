@@ -40,6 +40,17 @@ typedef struct trispawn_channel_range {
     uint8_t lo, hi;
 } trispawn_channel_range;
 
+#define TRISPAWN_MAX_CURVE_POINTS 32
+
+/* Evenly spaced factors from birth to death, joined by straight lines. With none it is 1. */
+typedef struct trispawn_curve {
+    uint32_t count;
+    float points[TRISPAWN_MAX_CURVE_POINTS]; /* 0 or more */
+} trispawn_curve;
+
+/* No number of a scene's motion may be larger, nor a direction larger than a thousandth of it. */
+#define TRISPAWN_MAX_MOTION 1e9f
+
 /* Particle i is a pure function of this request and first + i, on any device. */
 typedef struct trispawn_spawn_desc {
     size_t size;
@@ -57,6 +68,23 @@ typedef struct trispawn_spawn_desc {
     trispawn_channel_range red, green, blue; /* default 0..255 */
     trispawn_emitter emitter;                /* replaces x and y; default: none */
     trispawn_coloring coloring;              /* default: the channel ranges */
+
+    /* NULL, the default, or a name that gives the particles a stream of their own. */
+    const char *layer;
+
+    /* Motion, which <trispawn/move.h> describes. Time is in frames. */
+    trispawn_distribution speed;     /* pixels a frame, at birth; default 0 */
+    trispawn_distribution direction; /* degrees clockwise from the right; default 0..360 */
+    uint32_t outward; /* 1: `direction` counts from the way out of the emitter's centre */
+    uint32_t burst;   /* this many in a row share one place, birth and colour; default 1 */
+    trispawn_distribution birth, life; /* default: none */
+    float gravity[2];                  /* pixels a frame squared; default 0, 0 */
+    float drag;                        /* 0, the default, or more */
+    float sway, sway_period;           /* pixels across, and frames; default 0: none */
+    float streak; /* turns a shape along its way, and adds that of this many frames; default 0 */
+    trispawn_curve radius_over_life, opacity_over_life;
+    uint32_t loop; /* time t + loop is time t; default 0: none */
+    uint32_t wrap; /* 1: a particle that travels out of the frame enters its other side */
 } trispawn_spawn_desc;
 
 /* clang-format off */
@@ -66,19 +94,33 @@ typedef struct trispawn_spawn_desc {
      {TRISPAWN_DISTRIBUTION_UNIFORM, {10, 60}}, {TRISPAWN_DISTRIBUTION_UNIFORM, {0, 360}},         \
      {TRISPAWN_DISTRIBUTION_UNIFORM, {-10, 10}}, {TRISPAWN_DISTRIBUTION_UNIFORM, {0.3f, 1.8f}},    \
      {0, 255}, {0, 255}, {0, 255}, {TRISPAWN_EMITTER_NONE, {0}, NULL},                             \
-     {TRISPAWN_COLORING_CHANNELS, TRISPAWN_ALONG_CHANCE, 0, NULL, NULL}}
+     {TRISPAWN_COLORING_CHANNELS, TRISPAWN_ALONG_CHANCE, 0, NULL, NULL}, NULL,                     \
+     {TRISPAWN_DISTRIBUTION_UNIFORM, {0, 0}}, {TRISPAWN_DISTRIBUTION_UNIFORM, {0, 360}}, 0, 1,     \
+     {TRISPAWN_DISTRIBUTION_NONE, {0}}, {TRISPAWN_DISTRIBUTION_NONE, {0}}, {0, 0}, 0, 0, 0, 0,     \
+     {0, {0}}, {0, {0}}, 0, 0}
 /* clang-format on */
 TRISPAWN_API void trispawn_spawn_desc_init(trispawn_spawn_desc *desc, size_t size);
 
-/* Fills the first desc->count elements of each array that `particles` has; on the GPU, in one
- * launch. It refuses a request that could give a value that is not finite. */
+/* Fills the first desc->count elements of each array that `particles` has, as they are at birth; on
+ * the GPU, in one launch. It refuses a request that could give a value that is not finite, but for
+ * the life of a particle that has none, which is infinite. */
 TRISPAWN_API trispawn_status trispawn_spawn(trispawn_context *context,
                                             const trispawn_spawn_desc *desc,
                                             const trispawn_particles *particles);
 
+/* Whether the scene's particles need an array of `attribute` to be moved and drawn. */
+TRISPAWN_API int trispawn_scene_has(const trispawn_spawn_desc *desc,
+                                    const trispawn_attribute *attribute);
+
+/* As trispawn_alloc_particles, with every array that the scene needs. */
+TRISPAWN_API trispawn_status trispawn_alloc_for_scene(trispawn_context *context,
+                                                      const trispawn_spawn_desc *desc,
+                                                      trispawn_particles *particles,
+                                                      trispawn_buffer **buffer);
+
 /* Prepares `desc` for trispawn_particle_at() of <trispawn/device.h>; its count and first are not
  * used. The spawner points into *buffer, in `memory`, which must outlive the kernels that use it.
- * `size` is sizeof *spawner. */
+ * `size` is sizeof *spawner. It refuses a scene that needs more than the first seven arrays. */
 TRISPAWN_API trispawn_status trispawn_prepare_spawner(trispawn_context *context,
                                                       const trispawn_spawn_desc *desc,
                                                       trispawn_memory memory,

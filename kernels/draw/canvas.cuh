@@ -92,8 +92,7 @@ static __device__ __forceinline__ void finish_run(const ts_pass &pass, const Run
                 continue;
             }
             ts_pixel under = background_at(pass, place, row);
-            packed[row] = pass.translucent ? ts_over_translucent(&run[row], &under)
-                                           : ts_over_solid(&run[row], &under);
+            packed[row] = ts_over(&run[row], &under, pass.translucent, pass.glows);
         }
     }
     __syncwarp(); // the frame may be its own background, and lanes write each other's pixels

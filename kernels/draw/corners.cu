@@ -4,8 +4,7 @@
 
 constexpr unsigned THREADS = 256;
 
-static __global__ void store_corners(ts_source source, uint64_t count,
-                                     float *corners /* [count][6] */) {
+static __global__ void store_corners(ts_source source, uint64_t count, ts_corners_out corners) {
     uint64_t i = (uint64_t)blockIdx.x * THREADS + threadIdx.x;
     if (i < count)
         ts_store_corners(&source, i, corners);
@@ -19,7 +18,7 @@ static __global__ void measure(ts_source source, uint32_t count, ts_style style,
 }
 
 trispawn_status ts_cuda_corners(trispawn_context *context, const ts_source *source, uint64_t count,
-                                float *corners) {
+                                ts_corners_out corners) {
     store_corners<<<TS_CEIL_DIV(count, THREADS), THREADS, 0, ts_stream(context)>>>(*source, count,
                                                                                    corners);
     return ts_check_launch(context, "making corners");

@@ -11,7 +11,7 @@
 
 constexpr int BIN_SIDE = 64, TILE_SIDE = 16, TILES_ACROSS = BIN_SIDE / TILE_SIDE;
 constexpr unsigned TILES = TILES_ACROSS * TILES_ACROSS;
-constexpr unsigned SETUP_THREADS = 256;
+constexpr unsigned SETUP_THREADS = TS_GPU_SLOT_UNIT;
 
 // A pass, and the memory that its kernels share.
 struct GpuPass {

@@ -30,23 +30,23 @@ static __global__ void __launch_bounds__(SETUP_THREADS)
         if (fault)
             *work.fault = fault;
         if (!ts_box_is_empty(box)) {
-            work.shapes[(size_t)picture * work.words * WARP + slot] = shape;
+            work.shapes[(size_t)picture * work.words * WARP + work.pass.first_slot + slot] = shape;
             int top = work.pass.top;
             bins = {box.x0 / BIN_SIDE, (box.y0 - top) / BIN_SIDE, TS_CEIL_DIV(box.x1, BIN_SIDE),
                     TS_CEIL_DIV(box.y1 - top, BIN_SIDE)};
         }
     }
     size_t pitch = work.words;
-    uint32_t *sector =
-        work.bitmaps + picture * pitch * (work.columns + work.rows) + blockIdx.x * SETUP_WARPS;
+    uint32_t *sector = work.bitmaps + picture * pitch * (work.columns + work.rows) +
+                       work.pass.first_slot / WARP + blockIdx.x * SETUP_WARPS;
     write_lines(sector, work.columns, pitch, bins.x0, bins.x1);
     write_lines(sector + work.columns * pitch, work.rows, pitch, bins.y0, bins.y1);
 }
 
 trispawn_status ts_launch_setup(trispawn_context *context, const GpuPass &work) {
-    if (work.words == 0)
+    if (work.pass.count == 0)
         return TRISPAWN_OK;
-    dim3 blocks(work.words / SETUP_WARPS, work.pass.frame.count);
+    dim3 blocks(TS_CEIL_DIV(ts_slot_count(&work.pass), SETUP_THREADS), work.pass.frame.count);
     set_up<<<blocks, SETUP_THREADS, 0, ts_stream(context)>>>(work);
     return ts_check_launch(context, "setting up triangles");
 }

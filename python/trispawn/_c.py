@@ -47,6 +47,7 @@ Frame = _struct(
 Particles = _struct(
     "particles", _SIZE, (u64, "count"), (c_int, "memory"),
     (c_void_p, "x y radius angle velocity opacity color"), (c_size_t, "color_pitch"),
+    (c_void_p, "vx vy birth life phase stretch"),
 )  # fmt: skip
 Triangles = _struct(
     "triangles", _SIZE, (u64, "count"), (c_int, "memory"), (c_void_p, "corners opacity color"),
@@ -58,14 +59,20 @@ Coloring = _struct(
     "coloring", (c_int, "kind along"), (u32, "stop_count"), (c_void_p, "stops picture")
 )
 ChannelRange = _struct("channel_range", (u8, "lo hi"))
+Curve = _struct("curve", (u32, "count"), (c_float * 32, "points"))
 SpawnDesc = _struct(
     "spawn_desc", _SIZE, (u64, "count first seed scene"), (c_int, "generator"),
     (u32, "width height"), (Distribution, "x y radius angle velocity opacity"),
     (ChannelRange, "red green blue"), (Emitter, "emitter"), (Coloring, "coloring"),
+    (c_char_p, "layer"), (Distribution, "speed direction"), (u32, "outward burst"),
+    (Distribution, "birth life"), (c_float * 2, "gravity"),
+    (c_float, "drag sway sway_period streak"), (Curve, "radius_over_life opacity_over_life"),
+    (u32, "loop wrap"),
 )  # fmt: skip
 DrawDesc = _struct(
     "draw_desc", _SIZE, (c_int, "rule background"), (c_void_p, "background_picture"),
     (u32, "background_color outline_color"), (c_float, "outline_width scale time"), (u32, "wrap"),
+    (ctypes.c_double, "epoch"), (c_float, "shutter"), (c_int, "blend"),
 )  # fmt: skip
 Array = _struct(
     "array", _SIZE, (c_void_p, "data"), (c_int, "memory element"), (u64, "columns rows"),
@@ -77,9 +84,12 @@ FillDesc = _struct(
 )  # fmt: skip
 EncodeDesc = _struct(
     "encode_desc", _SIZE, (c_int, "format encoder"), (u32, "jpeg_quality"),
-    (POINTER(c_char_p), "recipes"),
+    (POINTER(c_char_p), "recipes"), (u32, "film_frames film_first"), (c_float, "fps"),
+    (u32, "plays"),
 )  # fmt: skip
-Option = _struct("option", (c_char_p, "name syntax default_value help"), (u32, "stages"))
+Option = _struct(
+    "option", (c_char_p, "name syntax default_value help"), (u32, "stages"), (c_char_p, "topic")
+)
 Builtin = _struct("builtin", (c_char_p, "name text"))
 
 Receive = ctypes.CFUNCTYPE(c_int, c_void_p, u32, c_void_p, c_size_t)

@@ -50,6 +50,22 @@ class Options(TypedDict, total=False):
     time: float
     scale: float
     wrap: bool
+    loop: int
+    shutter: float
+    layer: str
+    spin: Distribution
+    speed: Distribution
+    direction: Distribution
+    gravity: str
+    drag: float
+    sway: str
+    birth: Distribution
+    life: Distribution
+    radius_over_life: str
+    opacity_over_life: str
+    burst: int
+    streak: float
+    blend: Literal["over", "add"]
 
 
 def text_of(name: str, value: object) -> bytes:

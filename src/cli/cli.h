@@ -103,6 +103,9 @@ bool cli_falls_back(const cli_call *call, trispawn_status status, trispawn_memor
 /* Whether the recipe names a CSV file in place of a scene. */
 bool cli_draws_csv(const cli_call *call);
 
+/* The trispawn_stage bits of the options that its picture depends on. */
+uint32_t cli_stages_drawn(const cli_call *call);
+
 trispawn_status cli_print_recipe(const cli_call *call);
 
 /* The full recipe as INI text, which the caller frees. */

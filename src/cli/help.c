@@ -22,16 +22,31 @@ void cli_list_flags(const cli_style *style, const cli_flag *const *flags) {
         list_flag(style, *flags);
 }
 
+static void list_option(const cli_style *style, const trispawn_option *option) {
+    cli_flag flag = {option->name, option->syntax, option->default_value, option->help};
+    if (cli_is_switch(option))
+        flag.syntax = flag.default_value = NULL;
+    if (strcmp(option->name, "seed") == 0)
+        flag.syntax = "N|random";
+    list_flag(style, &flag);
+}
+
+/* The first option from `from` on that has the topic and one of the stages, or the table's end. */
+static size_t next_in(const char *topic, uint32_t stages, size_t from) {
+    for (const trispawn_option *option; (option = trispawn_option_at(from)); from++)
+        if (option->stages & stages && strcmp(option->topic, topic) == 0)
+            break;
+    return from;
+}
+
 void cli_list_options(const cli_style *style, uint32_t stages) {
-    for (size_t i = 0; trispawn_option_at(i); i++) {
-        const trispawn_option *option = trispawn_option_at(i);
-        cli_flag flag = {option->name, option->syntax, option->default_value, option->help};
-        if (cli_is_switch(option))
-            flag.syntax = flag.default_value = NULL;
-        if (strcmp(option->name, "seed") == 0)
-            flag.syntax = "N|random";
-        if (option->stages & stages)
-            list_flag(style, &flag);
+    for (size_t first = 0; trispawn_option_at(first); first++) {
+        const char *topic = trispawn_option_at(first)->topic;
+        if (next_in(topic, stages, 0) != first)
+            continue;
+        style->heading(topic);
+        for (size_t i = first; trispawn_option_at(i); i = next_in(topic, stages, i + 1))
+            list_option(style, trispawn_option_at(i));
     }
 }
 
@@ -47,15 +62,15 @@ void cli_list_values(const cli_style *style) {
                            "grid:COLUMNS,ROWS,JITTER or image:FILE");
     style->item("COLOR", "'#rrggbb', '#rgb', or a basic name such as white");
     style->item("COLORING", "a COLOR, palette:PALETTE, ramp:PALETTE or image:FILE; after a "
-                            "palette, @x, @y or @radius makes the colour follow that");
+                            "palette, @x, @y, @radius or @age makes the colour follow that");
     style->item("PALETTE", "COLOR,COLOR,... or one of these names:");
     style->item("", text);
     style->item("N%", "a length as a share of the width (x), the height (y) or the shorter side");
     style->heading("Presets");
-    for (size_t i = 0; trispawn_preset_at(i); i++) {
-        const char *comment = trispawn_preset_at(i)->text + strlen("# ");
+    for (size_t i = 0; trispawn_any_preset_at(i); i++) {
+        const char *comment = trispawn_any_preset_at(i)->text + strlen("# ");
         (void)snprintf(text, sizeof text, "%.*s", (int)strcspn(comment, "\n"), comment);
-        style->item(trispawn_preset_at(i)->name, text);
+        style->item(trispawn_any_preset_at(i)->name, text);
     }
 }
 
@@ -108,7 +123,6 @@ void cli_print_command_help(const cli_command *command) {
     print_heading("Options");
     cli_list_flags(&PLAIN, command->flags);
     cli_list_flags(&PLAIN, cli_scene_flags);
-    print_heading("Scene");
     cli_list_options(&PLAIN, command->stages);
     if (command->stages & TRISPAWN_STAGE_SPAWN)
         cli_list_values(&PLAIN);

@@ -16,6 +16,8 @@ typedef struct cli_style {
 } cli_style;
 
 void cli_list_flags(const cli_style *style, const cli_flag *const *flags);
+
+/* Under a heading for each topic. */
 void cli_list_options(const cli_style *style, uint32_t stages);
 
 /* The forms of values, the palettes and the presets. */

@@ -56,7 +56,6 @@ void cli_print_man_page(void) {
     }
     roff_heading("Common options");
     cli_list_flags(&ROFF, cli_scene_flags);
-    roff_heading("Scene options");
     cli_list_options(&ROFF, ~0U);
     cli_list_values(&ROFF);
     printf(".SH EXIT STATUS\n%s\n.SH EXAMPLES\n.nf\n", cli_exit_statuses);
@@ -76,7 +75,7 @@ static void print_value_case(const char *name, const char *syntax) {
         return;
     printf("    --%s) words='", name);
     if (strcmp(syntax, "PRESET") == 0)
-        print_names("", trispawn_preset_at);
+        print_names("", trispawn_any_preset_at);
     for (const char *at = syntax; *at; at += *at == '|') {
         size_t length = strcspn(at, "|");
         if (strspn(at, "abcdefghijklmnopqrstuvwxyz0123456789-.") == length)

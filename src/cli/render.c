@@ -7,10 +7,8 @@
 
 typedef struct job {
     trispawn_context *context;
-    trispawn_spawn_desc scene; /* empty if `table` is drawn */
-    cli_table *table;
-    trispawn_draw_desc draw;
-    trispawn_frame frame;
+    cli_picture picture;
+    cli_table *table; /* drawn in place of the scenes, or NULL */
     trispawn_encode_desc encode;
     bool svg;
     char *recipe;
@@ -37,29 +35,31 @@ static int write_file(void *user, uint32_t index, const void *file, size_t bytes
 
 static trispawn_status draw_and_encode(job *work) {
     trispawn_context *context = work->context;
-    const cli_table *table = work->table;
+    const cli_picture *picture = &work->picture;
+    trispawn_layer layers[TRISPAWN_MAX_LAYERS];
+    cli_layers_of(picture, layers);
+    for (uint32_t i = 0; work->table && i < picture->layers; i++) {
+        layers[i].scene = NULL;
+        layers[i].particles = work->table->has_corners ? NULL : &work->table->layers[i].particles;
+        layers[i].triangles = work->table->has_corners ? &work->table->layers[i].triangles : NULL;
+    }
     trispawn_set_progress(context, cli_progress, "drawing");
-    if (!table)
-        CLI_TRY(trispawn_render(context, &work->scene, &work->draw, &work->frame));
-    else if (table->has_corners)
-        CLI_TRY(trispawn_draw_triangles(context, &work->draw, &table->triangles, &work->frame));
-    else
-        CLI_TRY(trispawn_draw_particles(context, &work->draw, &table->particles, &work->frame));
-    if (work->frame.memory == TRISPAWN_MEMORY_DEVICE)
+    CLI_TRY(
+        trispawn_draw_layers(context, &picture->draw, layers, picture->layers, &picture->frame));
+    if (work->picture.frame.memory == TRISPAWN_MEMORY_DEVICE)
         CLI_TRY(trispawn_wait(context));
     trispawn_set_progress(context, cli_progress, "encoding");
     work->encode.recipes = (const char *const *)&work->recipe;
     trispawn_status status =
-        trispawn_encode(context, &work->encode, &work->frame, write_file, work);
+        trispawn_encode(context, &work->encode, &work->picture.frame, write_file, work);
     return work->write_status != TRISPAWN_OK ? work->write_status : status;
 }
 
 static trispawn_status write_picture(job *work) {
     if (work->svg)
-        return cli_write_svg(&work->sink, &work->scene, work->table, &work->draw, &work->frame,
-                             work->recipe);
+        return cli_write_svg(&work->sink, &work->picture, work->table, work->recipe);
     trispawn_buffer *pixels;
-    CLI_TRY(trispawn_alloc_frame(work->context, &work->frame, &pixels));
+    CLI_TRY(trispawn_alloc_frame(work->context, &work->picture.frame, &pixels));
     trispawn_status status = draw_and_encode(work);
     trispawn_buffer_destroy(pixels);
     return status;
@@ -72,8 +72,10 @@ static trispawn_status write_picture_of_csv(job *work, const cli_call *call) {
                                              "in 'trispawn draw FILE.csv --recipe ...'");
     cli_table table;
     work->table = &table;
-    work->frame.memory = TRISPAWN_MEMORY_HOST;
+    work->picture.frame.memory = TRISPAWN_MEMORY_HOST;
     trispawn_status status = cli_load_csv(path, &table);
+    if (status == TRISPAWN_OK)
+        status = cli_cut_table(&table, work->picture.layers, path);
     if (status == TRISPAWN_OK)
         status = write_picture(work);
     /* The options have been checked, so the fault is in a row. */
@@ -86,29 +88,24 @@ static trispawn_status write_picture_of_csv(job *work, const cli_call *call) {
 
 /* Everything that can be refused is refused before the work starts. */
 static trispawn_status run_render(cli_call *call) {
-    job work = {.context = call->context,
-                .scene = TRISPAWN_SPAWN_DESC_INIT,
-                .draw = TRISPAWN_DRAW_DESC_INIT,
-                .frame = TRISPAWN_FRAME_INIT,
-                .encode = TRISPAWN_ENCODE_DESC_INIT};
+    job work = {.context = call->context, .encode = TRISPAWN_ENCODE_DESC_INIT};
     bool from_csv = cli_draws_csv(call);
     const char *path;
-    work.scene.count = 0;
-    CLI_TRY(trispawn_recipe_resolve(call->context, call->recipe, from_csv ? NULL : &work.scene,
-                                    &work.draw, &work.frame));
+    CLI_TRY(cli_resolve(call, cli_stages_drawn(call), &work.picture));
     CLI_TRY(cli_encode_flags(call, &work.encode));
     CLI_TRY(cli_required(call, "output", &path));
     CLI_TRY(choose_format(&work, path));
     if (!work.svg)
-        CLI_TRY(trispawn_check_encode(call->context, &work.encode, &work.frame, NULL));
+        CLI_TRY(trispawn_check_encode(call->context, &work.encode, &work.picture.frame, NULL));
+    else if (work.picture.draw.shutter > 0)
+        return cli_invalid("an SVG cannot hold the blur of --shutter: use a PNG, or --streak");
     CLI_TRY(cli_sink_open(&work.sink, call->context, path, true));
-    trispawn_status status = trispawn_choose_memory(call->context, &work.scene, &work.draw,
-                                                    &work.frame, 1, &work.frame.memory);
+    trispawn_status status = cli_choose_memory(call->context, &work.picture, 1);
     if (status == TRISPAWN_OK)
         status = cli_recipe_text(call->recipe, &work.recipe);
     if (status == TRISPAWN_OK)
         status = from_csv ? write_picture_of_csv(&work, call) : write_picture(&work);
-    if (cli_falls_back(call, status, &work.frame.memory))
+    if (cli_falls_back(call, status, &work.picture.frame.memory))
         status = write_picture(&work);
     free(work.recipe);
     return cli_sink_close(&work.sink, status);

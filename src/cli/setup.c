@@ -7,7 +7,7 @@
 #include <sys/random.h>
 #include <sys/stat.h>
 
-#include "cli/cli.h"
+#include "cli/picture.h"
 
 static trispawn_status read_device(cli_call *call) {
     const char *text = cli_value(call, "device");
@@ -47,27 +47,44 @@ static trispawn_status record_csv(cli_call *call) {
     return trispawn_recipe_set(call->context, call->recipe, "csv", file);
 }
 
-static trispawn_status build_recipe(cli_call *call) {
-    const char *preset = cli_value(call, "preset");
-    CLI_TRY(trispawn_recipe_create(call->context, &call->recipe));
+static bool starts_layer(const cli_argument *argument) {
+    return strcmp(argument->name, "layer") == 0;
+}
+
+/* Whatever their order: the last preset, then the recipes, then the other flags. */
+static trispawn_status apply_flags(cli_call *call, const cli_argument *first,
+                                   const cli_argument *end) {
+    const char *preset = NULL;
+    for (const cli_argument *argument = first; argument < end; argument++)
+        preset = strcmp(argument->name, "preset") == 0 ? argument->value : preset;
     if (preset)
         CLI_TRY(trispawn_recipe_preset(call->context, call->recipe, preset));
-    for (size_t i = 0; i < call->argument_count; i++) {
-        const cli_argument *argument = &call->arguments[i];
+    for (const cli_argument *argument = first; argument < end; argument++)
         if (strcmp(argument->name, "recipe") == 0)
             CLI_TRY(trispawn_recipe_load(call->context, call->recipe,
                                          strcmp(argument->value, "-") ? argument->value
                                                                       : "/dev/stdin"));
-    }
-    for (size_t i = 0; i < call->argument_count; i++) {
-        const cli_argument *argument = &call->arguments[i];
+    for (const cli_argument *argument = first; argument < end; argument++)
         if (asks_for_random_seed(argument->name, argument->value))
             CLI_TRY(set_random_seed(call));
         else if (argument->in_recipe)
             CLI_TRY(
                 trispawn_recipe_set(call->context, call->recipe, argument->name, argument->value));
+    return TRISPAWN_OK;
+}
+
+static trispawn_status build_recipe(cli_call *call) {
+    const cli_argument *first = call->arguments, *last = first + call->argument_count;
+    CLI_TRY(trispawn_recipe_create(call->context, &call->recipe));
+    for (const cli_argument *end = first;; first = ++end) {
+        while (end < last && !starts_layer(end))
+            end++;
+        CLI_TRY(apply_flags(call, first, end));
+        CLI_TRY(trispawn_recipe_set(call->context, call->recipe, "layer",
+                                    end < last ? end->value : "all"));
+        if (end == last)
+            return call->file ? record_csv(call) : TRISPAWN_OK;
     }
-    return call->file ? record_csv(call) : TRISPAWN_OK;
 }
 
 bool cli_falls_back(const cli_call *call, trispawn_status status, trispawn_memory *memory) {
@@ -82,12 +99,17 @@ bool cli_draws_csv(const cli_call *call) {
     return strcmp(trispawn_recipe_get(call->recipe, "csv"), "none") != 0;
 }
 
+uint32_t cli_stages_drawn(const cli_call *call) {
+    return TRISPAWN_STAGE_DRAW | (cli_draws_csv(call) ? 0 : TRISPAWN_STAGE_SPAWN);
+}
+
 /* Every command takes every option, so that one list of them serves a whole script. */
 static void note_options(const cli_call *call) {
-    uint32_t stages = call->command->stages & (cli_draws_csv(call) ? TRISPAWN_STAGE_DRAW : ~0U);
+    uint32_t stages = call->command->stages & cli_stages_drawn(call);
     for (size_t i = 0; i < call->argument_count; i++) {
         const cli_argument *argument = &call->arguments[i];
-        if (argument->in_recipe && !(cli_find_option(argument->name)->stages & stages))
+        if (argument->in_recipe && !(cli_find_option(argument->name)->stages & stages) &&
+            !(strcmp(argument->name, "wrap") == 0 && cli_value(call, "at")))
             cli_note("--%s has no effect on %s", argument->name,
                      cli_draws_csv(call) ? "a CSV file" : call->command->name);
     }
@@ -127,10 +149,8 @@ trispawn_status cli_print_recipe(const cli_call *call) {
     const char *output = cli_value(call, "output");
     if (output && strcmp(output, "-") == 0)
         return cli_invalid("--print-recipe and '-o -' cannot share stdout");
-    trispawn_spawn_desc scene = TRISPAWN_SPAWN_DESC_INIT;
-    trispawn_frame frame = TRISPAWN_FRAME_INIT;
-    CLI_TRY(trispawn_recipe_resolve(call->context, call->recipe,
-                                    cli_draws_csv(call) ? NULL : &scene, NULL, &frame));
+    cli_picture picture;
+    CLI_TRY(cli_resolve(call, cli_stages_drawn(call), &picture));
     char *text;
     CLI_TRY(cli_recipe_text(call->recipe, &text));
     (void)fputs(text, stdout);

@@ -1,26 +1,48 @@
 #include "cli/slices.h"
 
-trispawn_status cli_for_each_slice(trispawn_context *context, const trispawn_spawn_desc *scene,
+static bool needs(const cli_picture *picture, const trispawn_attribute *attribute) {
+    bool any = false;
+    for (uint32_t i = 0; i < picture->layers; i++)
+        any |= trispawn_scene_has(&picture->scenes[i], attribute);
+    return any;
+}
+
+trispawn_status cli_open_slicer(cli_slicer *slicer, const cli_picture *picture, uint32_t count) {
+    size_t arrays = 1; /* the colours */
+    for (size_t i = 0; trispawn_attribute_at(i); i++)
+        arrays += needs(picture, trispawn_attribute_at(i));
+    CLI_TRY(trispawn_alloc(slicer->context, TRISPAWN_MEMORY_HOST, arrays * count * sizeof(float),
+                           &slicer->buffer));
+    float *next = trispawn_buffer_data(slicer->buffer);
+    slicer->room = (trispawn_particles)TRISPAWN_PARTICLES_INIT;
+    slicer->room.count = count;
+    slicer->room.color = (uint8_t *)next;
+    for (size_t i = 0; trispawn_attribute_at(i); i++)
+        if (needs(picture, trispawn_attribute_at(i)))
+            *trispawn_array_of(&slicer->room, trispawn_attribute_at(i)) = next += count;
+    return TRISPAWN_OK;
+}
+
+trispawn_status cli_for_each_slice(const cli_slicer *slicer, const cli_picture *picture,
                                    cli_slice_fn take, void *user) {
-    trispawn_particles slice = TRISPAWN_PARTICLES_INIT;
-    trispawn_buffer *buffer;
-    slice.count = CLI_SLICE_PARTICLES;
-    CLI_TRY(trispawn_alloc_particles(context, &slice, &buffer));
-    trispawn_set_progress(context, NULL, NULL);
-    trispawn_spawn_desc desc = *scene;
-    trispawn_status status = TRISPAWN_OK;
-    for (uint64_t done = 0; done < scene->count && status == TRISPAWN_OK; done += slice.count) {
-        desc.first = scene->first + done;
-        desc.count = slice.count = CLI_MIN(scene->count - done, CLI_SLICE_PARTICLES);
-        if (cli_progress("writing", (double)done / (double)scene->count))
-            status = TRISPAWN_CANCELLED;
-        else
-            status = trispawn_spawn(context, &desc, &slice);
-        if (status == TRISPAWN_OK)
-            status = take(user, &slice);
+    trispawn_particles slice = slicer->room;
+    double done = 0, total = (double)cli_count_of(picture);
+    for (uint32_t layer = 0; layer < picture->layers; layer++) {
+        trispawn_spawn_desc desc = picture->scenes[layer];
+        for (uint64_t left = desc.count; left > 0; left -= slice.count) {
+            desc.count = slice.count = CLI_MIN(left, slicer->room.count);
+            if (slicer->shows_progress && cli_progress("writing", done / total))
+                return TRISPAWN_CANCELLED;
+            CLI_TRY(trispawn_spawn(slicer->context, &desc, &slice));
+            if (slicer->moves)
+                CLI_TRY(
+                    trispawn_move(slicer->context, &desc, cli_time_of(picture), &slice, &slice));
+            CLI_TRY(take(user, layer, &slice));
+            desc.first += slice.count;
+            done += (double)slice.count;
+        }
     }
-    trispawn_buffer_destroy(buffer);
-    return status;
+    return TRISPAWN_OK;
 }
 
 trispawn_particles cli_slice_of(const trispawn_particles *particles, uint64_t first,

@@ -14,8 +14,8 @@ enum { PIECE_BYTES = 512 }; /* the most that is appended at once */
 typedef struct document {
     cli_sink *sink;
     trispawn_status status; /* the first failure; nothing is written after it */
-    const trispawn_draw_desc *draw;
-    trispawn_frame frame;
+    const cli_picture *picture;
+    trispawn_draw_desc look; /* of the layer in hand */
     float corners[CLI_SLICE_PARTICLES][6];
     size_t length;
     char text[1 << 16];
@@ -66,12 +66,12 @@ static int put_png(void *user, uint32_t index, const void *file, size_t bytes) {
 /* A background that is no plain colour is embedded as the picture of an empty scene. */
 static trispawn_status put_background(document *svg) {
     trispawn_context *context = svg->sink->context;
-    trispawn_frame frame = svg->frame;
-    if (svg->draw->background == TRISPAWN_BACKGROUND_COLOR)
+    trispawn_frame frame = svg->picture->frame;
+    if (svg->picture->draw.background == TRISPAWN_BACKGROUND_COLOR)
         put(svg, "<rect width=\"%u\" height=\"%u\" fill=\"#%06x\"/>\n", frame.width, frame.height,
-            svg->draw->background_color);
-    if (svg->draw->background == TRISPAWN_BACKGROUND_COLOR ||
-        svg->draw->background == TRISPAWN_BACKGROUND_TRANSPARENT)
+            svg->picture->draw.background_color);
+    if (svg->picture->draw.background == TRISPAWN_BACKGROUND_COLOR ||
+        svg->picture->draw.background == TRISPAWN_BACKGROUND_TRANSPARENT)
         return TRISPAWN_OK;
     trispawn_spawn_desc empty = TRISPAWN_SPAWN_DESC_INIT;
     trispawn_buffer *pixels;
@@ -80,7 +80,7 @@ static trispawn_status put_background(document *svg) {
     CLI_TRY(trispawn_alloc_frame(context, &frame, &pixels));
     put(svg, "<image width=\"%u\" height=\"%u\" xlink:href=\"data:image/png;base64,", frame.width,
         frame.height);
-    trispawn_status status = trispawn_render(context, &empty, svg->draw, &frame);
+    trispawn_status status = trispawn_render(context, &empty, &svg->picture->draw, &frame);
     if (status == TRISPAWN_OK)
         status = trispawn_encode(context, NULL, &frame, put_png, svg);
     put(svg, "\"/>\n");
@@ -120,17 +120,19 @@ static bool inset(const double *corners, double width, double *inner) {
 }
 
 static void put_triangle(document *svg, const double *corners, uint32_t color, float opacity) {
-    double outline_width = svg->draw->outline_width * svg->draw->scale, inner[6];
-    char fading[48] = "";
+    double outline_width = svg->look.outline_width * svg->look.scale, inner[6];
+    /* A viewer that lacks the exact mode takes the nearest. */
+    static const char LIGHT[] = " style=\"mix-blend-mode:screen;mix-blend-mode:plus-lighter\"";
+    char fading[sizeof LIGHT + 48],
+        *end = stpcpy(fading, svg->look.blend == TRISPAWN_BLEND_ADD ? LIGHT : "");
     if (opacity < 1)
-        (void)snprintf(fading, sizeof fading, " %s=\"%.4g\"",
-                       outline_width > 0 ? "opacity" : "fill-opacity", opacity);
+        (void)sprintf(end, " %s=\"%.4g\"", outline_width > 0 ? "opacity" : "fill-opacity", opacity);
     if (outline_width <= 0) {
         put_polygon(svg, corners, color, fading);
         return;
     }
     put(svg, "<g%s>\n", fading);
-    put_polygon(svg, corners, svg->draw->outline_color, "");
+    put_polygon(svg, corners, svg->look.outline_color, "");
     if (inset(corners, outline_width, inner))
         put_polygon(svg, inner, color, "");
     put(svg, "</g>\n");
@@ -139,17 +141,17 @@ static void put_triangle(document *svg, const double *corners, uint32_t color, f
 /* Writes each copy of the triangle that meets the frame: one at most, unless the picture wraps. */
 static trispawn_status put_copies(document *svg, const float *corners, uint32_t color,
                                   float opacity) {
-    const double sides[2] = {svg->frame.width, svg->frame.height};
+    const double sides[2] = {svg->picture->frame.width, svg->picture->frame.height};
     double first[2] = {0, 0};
     int copies[2] = {1, 1};
     for (int axis = 0; axis < 2; axis++) {
         double lo = fminf(corners[axis], fminf(corners[axis + 2], corners[axis + 4]));
         double hi = fmaxf(corners[axis], fmaxf(corners[axis + 2], corners[axis + 4]));
-        if (!isfinite(hi - lo) || (svg->draw->wrap && hi - lo > TRISPAWN_MAX_WRAPS * sides[axis]))
-            return cli_invalid("a triangle is too large to %s", svg->draw->wrap ? "wrap" : "draw");
-        if (lo == hi || (!svg->draw->wrap && (hi <= 0 || lo >= sides[axis])))
+        if (!isfinite(hi - lo) || (svg->look.wrap && hi - lo > TRISPAWN_MAX_WRAPS * sides[axis]))
+            return cli_invalid("a triangle is too large to %s", svg->look.wrap ? "wrap" : "draw");
+        if (lo == hi || (!svg->look.wrap && (hi <= 0 || lo >= sides[axis])))
             return TRISPAWN_OK;
-        if (svg->draw->wrap) {
+        if (svg->look.wrap) {
             first[axis] = floor(lo / sides[axis]);
             copies[axis] = (int)(ceil(hi / sides[axis]) - first[axis]);
         }
@@ -176,61 +178,80 @@ static trispawn_status put_slice(document *svg, size_t count, const uint8_t *col
     return TRISPAWN_OK;
 }
 
-static trispawn_status put_particles(void *user, const trispawn_particles *slice) {
-    document *svg = user;
-    CLI_TRY(trispawn_corners(svg->sink->context, svg->draw, slice, svg->corners[0]));
+static trispawn_status put_particles(document *svg, const trispawn_particles *slice) {
+    CLI_TRY(trispawn_corners(svg->sink->context, &svg->look, slice, svg->corners[0]));
     return put_slice(svg, slice->count, slice->color, slice->opacity);
 }
 
-static trispawn_status put_table(document *svg, const cli_table *table) {
-    uint64_t count = table->particles.count;
+static trispawn_status put_moved(void *user, uint32_t layer, const trispawn_particles *slice) {
+    document *svg = user;
+    svg->look = svg->picture->looks[layer];
+    svg->look.epoch = svg->look.time = 0;
+    return put_particles(svg, slice);
+}
+
+static trispawn_status put_scenes(document *svg) {
+    cli_slicer slicer = {.context = svg->sink->context, .moves = true, .shows_progress = true};
+    trispawn_set_progress(slicer.context, NULL, NULL);
+    CLI_TRY(cli_open_slicer(&slicer, svg->picture, CLI_SLICE_PARTICLES));
+    trispawn_status status = cli_for_each_slice(&slicer, svg->picture, put_moved, svg);
+    trispawn_buffer_destroy(slicer.buffer);
+    return status;
+}
+
+static trispawn_status put_rows(document *svg, const cli_rows *rows, bool has_corners) {
+    uint64_t count = rows->particles.count;
     for (size_t done = 0; done < count; done += CLI_SLICE_PARTICLES) {
         if (cli_progress("writing", (double)done / (double)count))
             return TRISPAWN_CANCELLED;
         trispawn_particles slice =
-            cli_slice_of(&table->particles, done, CLI_MIN(count - done, CLI_SLICE_PARTICLES));
-        for (size_t i = 0; table->has_corners && i < slice.count * 6; i++)
-            svg->corners[i / 6][i % 6] = table->triangles.corners[done * 6 + i] * svg->draw->scale;
-        CLI_TRY(table->has_corners ? put_slice(svg, slice.count, slice.color, slice.opacity)
-                                   : put_particles(svg, &slice));
+            cli_slice_of(&rows->particles, done, CLI_MIN(count - done, CLI_SLICE_PARTICLES));
+        for (size_t i = 0; has_corners && i < slice.count * 6; i++)
+            svg->corners[i / 6][i % 6] = rows->triangles.corners[done * 6 + i] * svg->look.scale;
+        CLI_TRY(has_corners ? put_slice(svg, slice.count, slice.color, slice.opacity)
+                            : put_particles(svg, &slice));
     }
     return TRISPAWN_OK;
 }
 
-static trispawn_status put_document(document *svg, const trispawn_spawn_desc *scene,
-                                    const cli_table *table, const char *recipe) {
-    uint32_t width = svg->frame.width, height = svg->frame.height;
+static trispawn_status put_table(document *svg, const cli_table *table) {
+    for (uint32_t layer = 0; layer < svg->picture->layers; layer++) {
+        svg->look = svg->picture->looks[layer];
+        CLI_TRY(put_rows(svg, &table->layers[layer], table->has_corners));
+    }
+    return TRISPAWN_OK;
+}
+
+static trispawn_status put_document(document *svg, const cli_table *table, const char *recipe) {
+    uint32_t width = svg->picture->frame.width, height = svg->picture->frame.height;
     put(svg,
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<svg xmlns=\"http://www.w3.org/2000/svg\" "
         "xmlns:xlink=\"http://www.w3.org/1999/xlink\" width=\"%u\" height=\"%u\" "
         "viewBox=\"0 0 %u %u\"%s>\n<metadata>",
         width, height, width, height,
-        svg->draw->rule == TRISPAWN_RULE_SMOOTH ? "" : " shape-rendering=\"crispEdges\"");
+        svg->picture->draw.rule == TRISPAWN_RULE_SMOOTH ? "" : " shape-rendering=\"crispEdges\"");
     put_escaped(svg, recipe);
     put(svg, "</metadata>\n");
-    CLI_TRY(put_background(svg));
     /* A viewer with a window of another shape would show what lies outside the view box. */
     put(svg,
         "<clipPath id=\"frame\"><rect width=\"%u\" height=\"%u\"/></clipPath>\n"
         "<g clip-path=\"url(#frame)\">\n",
         width, height);
-    CLI_TRY(table ? put_table(svg, table)
-                  : cli_for_each_slice(svg->sink->context, scene, put_particles, svg));
+    CLI_TRY(put_background(svg)); /* within the group, for light to be added to */
+    CLI_TRY(table ? put_table(svg, table) : put_scenes(svg));
     put(svg, "</g>\n</svg>\n");
     flush(svg);
     return svg->status;
 }
 
-trispawn_status cli_write_svg(cli_sink *sink, const trispawn_spawn_desc *scene,
-                              const cli_table *table, const trispawn_draw_desc *draw,
-                              const trispawn_frame *frame, const char *recipe) {
+trispawn_status cli_write_svg(cli_sink *sink, const cli_picture *picture, const cli_table *table,
+                              const char *recipe) {
     document *svg = calloc(1, sizeof *svg);
     if (!svg)
         return cli_no_memory();
     svg->sink = sink;
-    svg->draw = draw;
-    svg->frame = *frame;
-    trispawn_status status = put_document(svg, scene, table, recipe);
+    svg->picture = picture;
+    trispawn_status status = put_document(svg, table, recipe);
     free(svg);
     return status;
 }

@@ -1,11 +1,11 @@
 #ifndef CLI_SVG_H
 #define CLI_SVG_H
 
+#include "cli/picture.h"
 #include "cli/tables/csv.h"
 
-/* Writes `table`, or `scene` if that is NULL, at the size of `frame`, which needs no pixels. */
-trispawn_status cli_write_svg(cli_sink *sink, const trispawn_spawn_desc *scene,
-                              const cli_table *table, const trispawn_draw_desc *draw,
-                              const trispawn_frame *frame, const char *recipe);
+/* Writes `table`, or the picture's scenes if that is NULL. */
+trispawn_status cli_write_svg(cli_sink *sink, const cli_picture *picture, const cli_table *table,
+                              const char *recipe);
 
 #endif

@@ -22,10 +22,11 @@ typedef enum ts_use {
     TS_USE_STATES,
     TS_USE_XORWOW_JUMPS,
     TS_USE_MTGP32,
-    TS_USE_SPAWN_MASK,
-    TS_USE_SPAWN_COLORS,
+    TS_USE_SPAWN_MASK, /* these two are the first of one for each layer */
+    TS_USE_SPAWN_COLORS = TS_USE_SPAWN_MASK + TRISPAWN_MAX_LAYERS,
     /* draw */
-    TS_USE_DRAW_SOURCE,
+    TS_USE_DRAW_SOURCE = TS_USE_SPAWN_COLORS + TRISPAWN_MAX_LAYERS,
+    TS_USE_DRAW_MOMENT,
     TS_USE_DRAW_FRAME,
     TS_USE_DRAW_BACKDROP,
     TS_USE_DRAW_SHAPES,
@@ -39,6 +40,7 @@ typedef enum ts_use {
     TS_USE_ENCODE_BANDS,
     TS_USE_ENCODE_ROUND,
     TS_USE_ENCODE_FILE,
+    TS_USE_ENCODE_FILM,
     TS_USE_COUNT
 } ts_use;
 

@@ -16,13 +16,13 @@ typedef struct ts_pixel {
 
 typedef struct ts_ink {
     float red, green, blue, opacity;
-    float hides; /* -1, or 0 for the inside of an outlined triangle */
+    float hides; /* -1, or 0 for clear ink */
 } ts_ink;
 
 TS_INLINE ts_ink ts_ink_of(const ts_shape *shape) {
     ts_ink ink = {ts_ink_channel(shape->ink, 0), ts_ink_channel(shape->ink, 1),
                   ts_ink_channel(shape->ink, 2), shape->opacity,
-                  shape->ink & TS_INK_INSIDE ? 0.0f : -1.0f};
+                  shape->ink & TS_INK_CLEAR ? 0.0f : -1.0f};
     return ink;
 }
 
@@ -71,6 +71,37 @@ TS_LANES_INLINE ts_int_lanes ts_over_translucent(const ts_pixel *pixel, const ts
                                        ts_lanes_fma(share, under->green, pixel->green) * straighten,
                                        ts_lanes_fma(share, under->blue, pixel->blue) * straighten,
                                        level);
+}
+
+TS_LANES_INLINE void ts_clip_light(ts_pixel *pixel) {
+    pixel->red = ts_lanes_min(pixel->red, ts_splat(255));
+    pixel->green = ts_lanes_min(pixel->green, ts_splat(255));
+    pixel->blue = ts_lanes_min(pixel->blue, ts_splat(255));
+}
+
+/* The same where light was added. Straight alpha cannot hold light that hides nothing, so alpha
+ * rises until it can. */
+TS_LANES_INLINE ts_int_lanes ts_glow_over_translucent(const ts_pixel *pixel,
+                                                      const ts_pixel *under) {
+    ts_lanes share = pixel->through * (under->through * (1.0f / 255));
+    ts_pixel sum = {ts_lanes_fma(share, under->red, pixel->red),
+                    ts_lanes_fma(share, under->green, pixel->green),
+                    ts_lanes_fma(share, under->blue, pixel->blue),
+                    255 * (1 - (pixel->through - share))};
+    ts_clip_light(&sum);
+    ts_int_lanes level = ts_round(
+        ts_lanes_max(ts_lanes_max(sum.red, sum.green), ts_lanes_max(sum.blue, sum.through)));
+    ts_lanes straighten = 255 / ts_lanes_max(ts_to_float(level), ts_splat(1));
+    return ts_nonzero(level) &
+           ts_pack(sum.red * straighten, sum.green * straighten, sum.blue * straighten, level);
+}
+
+/* `glows` says that light may have been added. */
+TS_LANES_INLINE ts_int_lanes ts_over(const ts_pixel *pixel, const ts_pixel *under, bool translucent,
+                                     bool glows) {
+    return !translucent ? ts_over_solid(pixel, under)
+           : glows      ? ts_glow_over_translucent(pixel, under)
+                        : ts_over_translucent(pixel, under);
 }
 
 #endif

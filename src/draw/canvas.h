@@ -168,14 +168,18 @@ TS_INLINE void ts_store_any(const ts_canvas *canvas, const ts_pass pass, const t
             if (pass.kind == TS_PASS_BLEND && pass.under.pixels)
                 under =
                     ts_unpack(ts_read_lanes(&pass.under, bin.picture, (size_t)x, (size_t)y, count));
-            ts_int_lanes packed = pass.kind == TS_PASS_CIMG ? ts_pack_cimg(pixel)
-                                  : pass.translucent        ? ts_over_translucent(pixel, &under)
-                                                            : ts_over_solid(pixel, &under);
+            ts_int_lanes packed = pass.kind == TS_PASS_CIMG
+                                      ? ts_pack_cimg(pixel)
+                                      : ts_over(pixel, &under, pass.translucent, pass.glows);
             ts_write_lanes(&pass.frame, bin.picture, (size_t)x, (size_t)y, count, packed);
         }
 }
 
 TS_INLINE void ts_store_canvas(ts_canvas *canvas, const ts_pass *pass, const ts_bin *bin) {
+    /* Or millions of bright shapes would overflow the rounding to whole levels. */
+    for (uint32_t rest = pass->glows ? ~canvas->blank & TS_ALL_STRIPS : 0; rest; rest &= rest - 1)
+        for (int row = 0; row < TS_BIN_HEIGHT; row++)
+            ts_clip_light(&canvas->pixels[__builtin_ctz(rest)][row]);
     if (ts_is_plain(pass, bin)) {
         ts_store_plain(canvas, pass, bin);
     } else {

@@ -6,7 +6,7 @@ enum { TASK_TRIANGLES = 1 << 14 };
 typedef struct corners_job {
     const ts_source *source;
     uint64_t count;
-    float *corners;
+    ts_corners_out corners;
 } corners_job;
 
 static void corners_task(void *user, size_t task, uint32_t worker) {
@@ -17,7 +17,7 @@ static void corners_task(void *user, size_t task, uint32_t worker) {
 }
 
 trispawn_status ts_cpu_corners(trispawn_context *context, const ts_source *source, uint64_t count,
-                               float *corners) {
+                               ts_corners_out corners) {
     corners_job job = {source, count, corners};
     ts_parallel_for(context, TS_CEIL_DIV(count, TASK_TRIANGLES), corners_task, &job);
     return TRISPAWN_OK;

@@ -15,7 +15,8 @@
 typedef struct ts_source {
     const float *corners; /* [count][6], or NULL */
     trispawn_particles particles;
-    float time, scale;
+    double time;
+    float scale;
 } ts_source;
 
 typedef struct ts_corners {
@@ -24,27 +25,16 @@ typedef struct ts_corners {
     bool empty;  /* the radius is not above 0 */
 } ts_corners;
 
-/* In float64, so that a late frame of an animation is as exact as the first. */
-TS_INLINE double ts_turned_angle(float angle, float velocity, float time) {
-    return angle + (double)velocity * time;
-}
-
-#define TS_HUGE_ANGLE 1e12
-
-/* About -180..180, for an angle that is not huge. */
-TS_INLINE float ts_without_turns(double degrees) {
-    return (float)(degrees - 360 * rint(degrees * (1.0 / 360)));
-}
-
-/* The first corner lies (dx, dy) from the centre. */
-TS_INLINE void ts_place_corners(ts_corners *corners, float x, float y, float dx, float dy) {
-    const float sin_120 = 0.8660254f;
-    corners->x[0] = x + dx;
-    corners->y[0] = y + dy;
-    corners->x[1] = x + (-0.5f * dx - sin_120 * dy);
-    corners->y[1] = y + (-0.5f * dy + sin_120 * dx);
-    corners->x[2] = x + (-0.5f * dx + sin_120 * dy);
-    corners->y[2] = y + (-0.5f * dy - sin_120 * dx);
+/* Before it is stretched that way, the first corner lies (dx, dy) from the centre. */
+TS_INLINE void ts_place_corners(ts_corners *corners, float x, float y, float dx, float dy,
+                                float stretch) {
+    const float sin_120 = 0.8660254f, along_x = stretch * dx, along_y = stretch * dy;
+    corners->x[0] = x + along_x;
+    corners->y[0] = y + along_y;
+    corners->x[1] = x + (-0.5f * along_x - sin_120 * dy);
+    corners->y[1] = y + (-0.5f * along_y + sin_120 * dx);
+    corners->x[2] = x + (-0.5f * along_x + sin_120 * dy);
+    corners->y[2] = y + (-0.5f * along_y - sin_120 * dx);
 }
 
 TS_INLINE ts_corners ts_particle_corners(const ts_source *source, size_t i) {
@@ -52,19 +42,18 @@ TS_INLINE ts_corners ts_particle_corners(const ts_source *source, size_t i) {
           radius = source->particles.radius[i];
     float angle = source->particles.angle ? source->particles.angle[i] : 0;
     float velocity = source->particles.velocity ? source->particles.velocity[i] : 0;
+    float stretch = source->particles.stretch ? source->particles.stretch[i] : 1;
     ts_corners corners;
     /* Zero times a value is NaN exactly if that is NaN or infinite. */
-    corners.finite = 0 * x + 0 * y + 0 * radius + 0 * angle + 0 * velocity == 0;
+    corners.finite = 0 * x + 0 * y + 0 * radius + 0 * angle + 0 * velocity + 0 * stretch == 0;
     corners.empty = radius <= 0;
     radius = corners.empty ? 0 : radius;
     float sine = NAN, cosine = NAN;
     if (corners.finite) {
-        double degrees = ts_turned_angle(angle, velocity, source->time);
-        if (fabs(degrees) > TS_HUGE_ANGLE)
-            degrees = fmod(degrees, 360.0);
+        double degrees = ts_not_huge(ts_turned_angle(angle, velocity, source->time));
         ts_sincos_reduced(ts_without_turns(degrees), &sine, &cosine);
     }
-    ts_place_corners(&corners, x, y, radius * cosine, radius * sine);
+    ts_place_corners(&corners, x, y, radius * cosine, radius * sine, stretch);
     return corners;
 }
 
@@ -87,12 +76,37 @@ TS_INLINE ts_corners ts_corners_at(const ts_source *source, size_t i) {
     return corners;
 }
 
-TS_INLINE void ts_store_corners(const ts_source *source, size_t i, float *to /* [count][6] */) {
+/* Where corners go to the caller: one of the two is set. */
+typedef struct ts_corners_out {
+    float *corners;            /* [count][6] */
+    trispawn_vertex *vertices; /* [count][3] */
+} ts_corners_out;
+
+TS_INLINE trispawn_vertex ts_vertex_color(const trispawn_particles *particles, size_t i) {
+    const uint8_t *color = particles->color ? particles->color + i * particles->color_pitch : NULL;
+    float opacity = particles->opacity ? trispawn_clamp(particles->opacity[i], 0, 1) : 1;
+    trispawn_vertex vertex = {0, 0, 255, 255, 255, (uint8_t)(opacity * 255 + 0.5f)};
+    if (color) {
+        vertex.red = color[0];
+        vertex.green = color[1];
+        vertex.blue = color[2];
+    }
+    return vertex;
+}
+
+TS_INLINE void ts_store_corners(const ts_source *source, size_t i, ts_corners_out out) {
     ts_corners corners = ts_corners_at(source, i);
+    trispawn_vertex vertex = ts_vertex_color(&source->particles, i);
     TS_UNROLL
     for (size_t k = 0; k < 3; k++) {
-        to[6 * i + 2 * k] = corners.x[k];
-        to[6 * i + 2 * k + 1] = corners.y[k];
+        vertex.x = corners.x[k];
+        vertex.y = corners.y[k];
+        if (out.vertices) {
+            out.vertices[3 * i + k] = vertex;
+        } else {
+            out.corners[6 * i + 2 * k] = vertex.x;
+            out.corners[6 * i + 2 * k + 1] = vertex.y;
+        }
     }
 }
 

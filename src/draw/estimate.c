@@ -7,17 +7,15 @@ enum { SAMPLE = 256 };
  */
 static const double FINISHING_DENSITY = 20;
 
-trispawn_status ts_survey_job(ts_draw_job *job) {
-    ts_survey *survey = &job->survey;
-    if (job->surveyed)
-        return TRISPAWN_OK;
-    ts_pass pass = {.style = job->style, .frame = job->frame, .bottom = job->frame.height};
+static trispawn_status survey_layer(ts_draw_job *job, uint32_t layer) {
+    uint64_t count = job->layers[layer].count, sample = TS_MIN(count, SAMPLE);
+    ts_pass pass = {.frame = job->frame, .bottom = job->frame.height};
+    pass.frame.count = 1;
+    TS_TRY(ts_fetch_slice(job, TRISPAWN_MEMORY_HOST, layer, 0, count - sample, (uint32_t)sample,
+                          &pass));
     pass.style.wraps = 0;
     pass.style.outline_width = 0;
-    pass.count = (uint32_t)TS_MIN(job->count, SAMPLE);
-    TS_TRY(ts_fetch_slice(job, TRISPAWN_MEMORY_HOST, 0, 1, job->count - pass.count, pass.count,
-                          &pass.source));
-    job->surveyed = true;
+    double share = (double)count / TS_MAX(pass.count, 1) / job->frame.width / job->frame.height;
     for (uint32_t slot = 0; slot < pass.count; slot++) {
         ts_shape shape;
         uint64_t fault;
@@ -27,13 +25,18 @@ trispawn_status ts_survey_job(ts_draw_job *job) {
         double area = (double)ts_twice_area(&shape) / (2 * TS_SUBPIXELS * TS_SUBPIXELS);
         double opacity = shape.opacity, hides = opacity * (1 + opacity); /* near -ln(1 - opacity) */
         area = TS_MIN(area, (double)(box.x1 - box.x0) * (box.y1 - box.y0));
-        survey->depth += area;
-        survey->density += area * (ts_is_cimg(pass.style.rule) && opacity < 1 ? 0 : hides);
+        bool hides_nothing =
+            shape.ink & TS_INK_CLEAR || (ts_is_cimg(pass.style.rule) && opacity < 1);
+        job->survey.depth += share * area;
+        job->survey.density += hides_nothing ? 0 : share * area * hides;
     }
-    double share =
-        (double)job->count / TS_MAX(pass.count, 1) / job->frame.width / job->frame.height;
-    survey->depth *= share;
-    survey->density *= share;
+    return TRISPAWN_OK;
+}
+
+trispawn_status ts_survey_job(ts_draw_job *job) {
+    for (uint32_t layer = 0; layer < job->layer_count && !job->surveyed; layer++)
+        TS_TRY(survey_layer(job, layer));
+    job->surveyed = true;
     return TRISPAWN_OK;
 }
 
@@ -45,7 +48,7 @@ uint64_t ts_expected_triangles(const ts_draw_job *job) {
 
 /* Seconds for each unit of work, from the standard scenes. */
 typedef struct costs {
-    double pixel, triangle, layer, encoded_pixel;
+    double pixel, triangle, covered_pixel, encoded_pixel;
 } costs;
 
 static const costs CPU_THREAD = {0.8e-9, 250e-9, 0.7e-9, 7e-9};
@@ -55,9 +58,11 @@ static const double LAUNCH_SECONDS = 30e-6, THREAD_EFFICIENCY = 0.8;
 static double seconds(const ts_draw_job *job, costs cost, bool encoded) {
     double pixels = (double)job->frame.width * job->frame.height;
     double triangles = (double)ts_expected_triangles(job);
-    double layers = pixels * job->survey.depth * triangles / (double)TS_MAX(job->count, 1);
-    return job->frame.count * (pixels * (cost.pixel + (encoded ? cost.encoded_pixel : 0)) +
-                               triangles * cost.triangle + layers * cost.layer);
+    double moments = job->desc.shutter > 0 ? TRISPAWN_SHUTTER_MOMENTS : 1;
+    double covered = pixels * job->survey.depth * triangles / (double)TS_MAX(job->count, 1);
+    return job->frame.count * (pixels * (encoded ? cost.encoded_pixel : 0) +
+                               moments * (pixels * cost.pixel + triangles * cost.triangle +
+                                          covered * cost.covered_pixel));
 }
 
 trispawn_status ts_choose_draw_backend(ts_draw_job *job, uint64_t repeats, bool encoded) {
@@ -70,9 +75,10 @@ trispawn_status ts_choose_draw_backend(ts_draw_job *job, uint64_t repeats, bool 
         gpu = seconds(job, GPU, encoded);
         /* An encoded frame stays on the GPU, and shares its launches with others. */
         if (!encoded)
-            gpu +=
-                LAUNCH_SECONDS + ts_copy_seconds((double)job->frame.frame_pitch * job->frame.count +
-                                                 (job->scene ? 0 : 27.0 * (double)job->count));
+            gpu += LAUNCH_SECONDS +
+                   ts_copy_seconds(
+                       (double)job->frame.frame_pitch * job->frame.count +
+                       (ts_job_reads(job, TRISPAWN_MEMORY_HOST) ? 27.0 * (double)job->count : 0));
     }
     return ts_choose_backend(context, on_device ? TRISPAWN_MEMORY_DEVICE : TRISPAWN_MEMORY_HOST,
                              cpu * (double)repeats, gpu * (double)repeats, &job->backend);

@@ -124,7 +124,6 @@ static trispawn_status reserve_shared(trispawn_context *context, ts_cpu_pass *wo
     TS_TRY(ts_reserve(context, TS_USE_DRAW_BINS, TS_SPACE_HOST, bits_bytes + population_bytes,
                       &work->stripe_bits));
     work->population = (atomic_uint *)(work->stripe_bits + stripes * work->words);
-    memset(work->population, 0, population_bytes);
     TS_TRY(ts_reserve(context, TS_USE_DRAW_TILES, TS_SPACE_HOST, bins * sizeof(ts_bin_state),
                       &work->bins));
     if (work->pass.last)
@@ -149,17 +148,28 @@ static trispawn_status reserve_rooms(plan *p) {
     return TRISPAWN_OK;
 }
 
-trispawn_status ts_cpu_draw(trispawn_context *context, const ts_pass *pass, bool *finished) {
-    plan p = {.context = context};
-    p.work.pass = *pass;
-    p.work.columns = TS_CEIL_DIV(pass->frame.width, TS_BIN_WIDTH);
-    p.work.stripes = TS_CEIL_DIV(pass->bottom - pass->top, TS_BIN_HEIGHT);
-    p.work.words = TS_CEIL_DIV(ts_slot_count(pass), 64);
-    p.setups = TS_CEIL_DIV(p.work.words, TS_SETUP_WORDS);
-    p.stripes = (size_t)pass->frame.count * p.work.stripes;
-    TS_TRY(reserve_shared(context, &p.work));
+static trispawn_status start_plan(trispawn_context *context, const ts_pass *pass, plan *p) {
+    p->context = context;
+    p->work.pass = *pass;
+    p->work.columns = TS_CEIL_DIV(pass->frame.width, TS_BIN_WIDTH);
+    p->work.stripes = TS_CEIL_DIV(pass->bottom - pass->top, TS_BIN_HEIGHT);
+    p->work.words = pass->slots / 64;
+    p->stripes = (size_t)pass->frame.count * p->work.stripes;
+    return reserve_shared(context, &p->work);
+}
+
+trispawn_status ts_cpu_set_up(trispawn_context *context, const ts_pass *pass) {
+    plan p = {.setups = TS_CEIL_DIV(ts_slot_count(pass), 64 * TS_SETUP_WORDS)};
+    TS_TRY(start_plan(context, pass, &p));
+    if (pass->first_slot == 0)
+        memset(p.work.population, 0, p.stripes * sizeof p.work.population[0]);
     ts_parallel_for(context, (size_t)pass->frame.count * p.setups, set_up_task, &p);
-    TS_TRY(ts_report_fault(context, atomic_load(&p.work.fault)));
+    return ts_report_fault(context, atomic_load(&p.work.fault));
+}
+
+trispawn_status ts_cpu_paint(trispawn_context *context, const ts_pass *pass, bool *finished) {
+    plan p = {0};
+    TS_TRY(start_plan(context, pass, &p));
     TS_TRY(reserve_rooms(&p));
     size_t helpers = TS_MIN(context->threads, p.stripes * p.work.columns) - 1;
     ts_parallel_for(context, p.stripes + helpers, paint_task, &p);

@@ -1,4 +1,5 @@
-/* A pass is what a back end draws in one go: one slice of triangles, into one band of rows. */
+/* A pass is what a back end paints in one go, into one band of rows. It is a slice of one layer, or
+ * of several: each slice is set up in turn, in slots of its own, and then all are painted. */
 #ifndef TS_DRAW_PASS_H
 #define TS_DRAW_PASS_H
 
@@ -7,6 +8,9 @@
 #include "draw/shape.h"
 
 enum { TS_BAND_ALIGNMENT = 64, TS_SAVED_PIXEL_BYTES = 16 };
+
+/* A slice takes a whole number of these. */
+enum { TS_CPU_SLOT_UNIT = 64, TS_GPU_SLOT_UNIT = 256 };
 
 /* In place of the index at which a tile was finished. */
 #define TS_UNFINISHED UINT64_MAX
@@ -23,11 +27,16 @@ typedef enum ts_pass_kind {
 } ts_pass_kind;
 
 typedef struct ts_pass {
-    ts_pass_kind kind;
+    /* The slice in hand. */
     ts_source source; /* `count` triangles for each picture, one picture after another */
     uint64_t first;   /* the index of the slice's lowest triangle */
     uint32_t count;
+    uint32_t first_slot;
     ts_style style;
+
+    ts_pass_kind kind;
+    uint32_t slots;       /* of all the slices, for each picture */
+    bool glows;           /* some layer of the picture adds light */
     trispawn_frame frame; /* several pictures only if one slice holds all of each */
     trispawn_frame under; /* the background, which may be the frame; no pixels for a colour */
     uint32_t under_color; /* packed */
@@ -38,7 +47,8 @@ typedef struct ts_pass {
     double progress[2];   /* the share of the call that is done before and after */
 } ts_pass;
 
-/* Shapes take slots in the order in which they are painted. */
+/* Shapes take slots in the order in which they are painted. Here and below, slots count from the
+ * first of the slice in hand. */
 TS_INLINE uint32_t ts_slot_count(const ts_pass *pass) {
     return pass->count * ts_shapes_per_triangle(&pass->style);
 }
@@ -83,12 +93,15 @@ TS_INLINE ts_box ts_fill_slot(const ts_pass *pass, uint32_t picture, uint32_t sl
 
 TS_BEGIN_C
 
+typedef trispawn_status ts_set_up_slice_fn(trispawn_context *context, const ts_pass *pass);
+TS_BACKEND_DECLARE(ts_set_up_slice_fn, set_up);
+
 /* Sets *finished if no pixel is left open. It waits for the GPU unless the pass is the last. */
-typedef trispawn_status ts_draw_fn(trispawn_context *context, const ts_pass *pass, bool *finished);
-TS_BACKEND_DECLARE(ts_draw_fn, draw);
+typedef trispawn_status ts_paint_fn(trispawn_context *context, const ts_pass *pass, bool *finished);
+TS_BACKEND_DECLARE(ts_paint_fn, paint);
 
 typedef trispawn_status ts_corners_fn(trispawn_context *context, const ts_source *source,
-                                      uint64_t count, float *corners);
+                                      uint64_t count, ts_corners_out corners);
 TS_BACKEND_DECLARE(ts_corners_fn, corners);
 
 /* Raises *frames to the most that one of the pass's triangles spans. It waits for the GPU. */

@@ -4,9 +4,11 @@
 #ifndef TS_DRAW_PLAIN_SHAPES_H
 #define TS_DRAW_PLAIN_SHAPES_H
 
+#include <float.h>
+
 #include "draw/pass.h"
 
-enum { TS_WORD = 64 };
+enum { TS_WORD = TS_CPU_SLOT_UNIT };
 
 /* Both are in the order of the source. */
 typedef struct ts_word_corners {
@@ -23,21 +25,23 @@ TS_INLINE const float *ts_word_of(const float *array, size_t first, const float 
     return array ? array + first : absent;
 }
 
-/* A radius of 0 or less is left to the long way too. */
-TS_INLINE bool ts_turn_word(const ts_source *source, size_t first, ts_word_corners *restrict to) {
-    static const float zeros[TS_WORD];
+/* A radius of 0 leaves no area. The cimg rules would draw that, so they take `least` above it. */
+TS_INLINE bool ts_turn_word(const ts_source *source, size_t first, float least,
+                            ts_word_corners *restrict to) {
+    __extension__ static const float zeros[TS_WORD], ones[TS_WORD] = {[0 ... TS_WORD - 1] = 1};
     const float *x = source->particles.x + first, *y = source->particles.y + first,
                 *radius = source->particles.radius + first;
     const float *angle = ts_word_of(source->particles.angle, first, zeros);
     const float *velocity = ts_word_of(source->particles.velocity, first, zeros);
+    const float *stretch = ts_word_of(source->particles.stretch, first, ones);
     int32_t plain = 1;
     for (int i = 0; i < TS_WORD; i++) {
         double degrees = ts_turned_angle(angle[i], velocity[i], source->time);
         float sine, cosine;
-        plain &= (fabsf((float)degrees) < (float)TS_HUGE_ANGLE / 2) & (radius[i] > 0);
+        plain &= (fabsf((float)degrees) < (float)TS_HUGE_ANGLE / 2) & (radius[i] >= least);
         ts_sincos_reduced(ts_without_turns(degrees), &sine, &cosine);
         ts_corners corners;
-        ts_place_corners(&corners, x[i], y[i], radius[i] * cosine, radius[i] * sine);
+        ts_place_corners(&corners, x[i], y[i], radius[i] * cosine, radius[i] * sine, stretch[i]);
         TS_UNROLL
         for (int k = 0; k < 3; k++) {
             to->x[k][i] = corners.x[k];
@@ -48,7 +52,8 @@ TS_INLINE bool ts_turn_word(const ts_source *source, size_t first, ts_word_corne
 }
 
 /* Returns whether all are within reach, which none is that is not finite. */
-TS_INLINE bool ts_place_word(const ts_source *source, size_t first, ts_word_corners *restrict to) {
+TS_INLINE bool ts_place_word(const ts_source *source, size_t first, bool cimg,
+                             ts_word_corners *restrict to) {
     if (source->corners) {
         const float *given = source->corners + 6 * first;
         for (int i = 0; i < TS_WORD; i++) {
@@ -58,7 +63,7 @@ TS_INLINE bool ts_place_word(const ts_source *source, size_t first, ts_word_corn
                 to->y[k][i] = *given++;
             }
         }
-    } else if (!ts_turn_word(source, first, to)) {
+    } else if (!ts_turn_word(source, first, cimg ? FLT_MIN : 0, to)) {
         return false;
     }
     int32_t near = 1;
@@ -100,7 +105,7 @@ TS_INLINE void ts_snap_word(const ts_pass *pass, const ts_word_corners *corners,
 TS_INLINE bool ts_make_plain_shapes(const ts_pass *pass, size_t first, ts_word_shapes *to) {
     const ts_style *style = &pass->style;
     ts_word_corners corners;
-    if (!ts_place_word(&pass->source, first, &corners))
+    if (!ts_place_word(&pass->source, first, ts_is_cimg(style->rule), &corners))
         return false;
     int32_t finite = 1;
     for (int i = 0; pass->source.particles.opacity && i < TS_WORD; i++)

@@ -1,15 +1,14 @@
 /* Cuts a job into passes, so that its memory is bounded whatever the count and the size.
  *
  * Triangles go in slices from the top, and the rest are never read once every pixel is finished.
- * Open pixels are saved between slices, so a large frame goes in bands. Small scenes go many
+ * Open pixels are saved between passes, so a large frame goes in bands. Small scenes go many
  * pictures to a pass. */
 #include "draw/job.h"
 
 enum {
-    SLICE_BYTES = 96 << 20, /* for a pass's shapes and bitmaps */
+    PASS_BYTES = 96 << 20,  /* for a pass's shapes and bitmaps */
     BAND_BYTES = 160 << 20, /* for saved pixels; a larger frame may use half its own size */
-    SLOT_ALIGNMENT = 256,   /* of each picture's slots, in either back end */
-    SMALLEST_SLICE = 2048,
+    SMALLEST_PASS = 2048,   /* triangles */
     MOST_PICTURES = 32768
 };
 
@@ -17,92 +16,140 @@ typedef struct schedule {
     ts_draw_job *job;
     ts_pass pass;
     uint32_t picture;
-    uint32_t first_slice, largest_slice; /* triangles */
+    uint32_t first_pass, largest_pass; /* slots */
     bool probes;
     double done, share; /* of the whole call: before this band, and in it */
 } schedule;
 
-static trispawn_status draw_slice(schedule *s, uint64_t first, uint32_t count, bool *finished) {
-    ts_pass *pass = &s->pass;
-    pass->first = first;
-    pass->count = count;
-    TS_TRY(ts_progress(s->job->context, pass->progress[0]));
-    TS_TRY(ts_fetch_slice(s->job, s->job->backend, s->picture, pass->frame.count, first, count,
-                          &pass->source));
-    return TS_BACKEND(s->job->backend, draw)(s->job->context, pass, finished);
+/* Triangles `first` to first + count - 1 of the job, cut where a layer ends. */
+typedef struct slice {
+    uint32_t layer, count;
+    uint64_t first;
+} slice;
+
+static uint32_t slots_of(const ts_draw_job *job, slice one) {
+    uint32_t slots = one.count * ts_shapes_per_triangle(&job->layers[one.layer].style);
+    uint32_t unit = job->backend == TRISPAWN_MEMORY_DEVICE ? TS_GPU_SLOT_UNIT : TS_CPU_SLOT_UNIT;
+    return TS_ROUND_UP(slots, unit);
 }
 
-/* The next slice takes the band's progress on to `part`. */
+static trispawn_status draw_pass(schedule *s, const slice *slices, uint32_t count, bool *finished) {
+    const ts_draw_job *job = s->job;
+    ts_pass *pass = &s->pass;
+    TS_TRY(ts_progress(job->context, pass->progress[0]));
+    pass->slots = pass->first_slot = 0;
+    for (uint32_t i = 0; i < count; i++)
+        pass->slots += slots_of(job, slices[i]);
+    for (uint32_t i = 0; i < count; pass->first_slot += slots_of(job, slices[i++])) {
+        const slice *one = &slices[i];
+        TS_TRY(ts_fetch_slice(job, job->backend, one->layer, s->picture,
+                              one->first - job->layers[one->layer].below, one->count, pass));
+        TS_TRY(TS_BACKEND(job->backend, set_up)(job->context, pass));
+    }
+    return TS_BACKEND(job->backend, paint)(job->context, pass, finished);
+}
+
+/* The next pass takes the band's progress on to `part`. */
 static void advance(schedule *s, double part) {
     s->pass.progress[0] = s->pass.progress[1];
     s->pass.progress[1] = s->done + s->share * part;
 }
 
-/* Leaves in *lowest the first triangle of the last slice that was needed. */
-static trispawn_status front_to_back(schedule *s, ts_pass_kind kind, uint64_t *lowest) {
-    uint64_t count = s->job->count, slice = s->first_slice;
+/* Cuts about `slots` worth off the top of triangles `floor` to *end - 1, and returns the number of
+ * slices, which is at least one. */
+static uint32_t cut_slices(const ts_draw_job *job, uint64_t floor, uint64_t *end, uint32_t slots,
+                           slice *slices /* [TRISPAWN_MAX_LAYERS] */) {
+    uint32_t count = 0;
+    slices[0] = (slice){0, 0, 0};
+    for (uint32_t layer = job->layer_count; layer-- > 0 && *end > floor && slots > 0;) {
+        const ts_layer *own = &job->layers[layer];
+        if (own->below >= *end)
+            continue;
+        uint32_t each = ts_shapes_per_triangle(&own->style);
+        uint32_t taken = (uint32_t)TS_MIN(*end - own->below, TS_CEIL_DIV(slots, each));
+        *end -= taken;
+        slots -= TS_MIN(slots, taken * each);
+        slices[count++] = (slice){layer, taken, *end};
+    }
+    return TS_MAX(count, 1);
+}
+
+/* Draws triangles `floor` to *end - 1, and leaves in *end the lowest that was needed. */
+static trispawn_status front_to_back(schedule *s, ts_pass_kind kind, uint64_t floor,
+                                     uint64_t *end) {
+    uint64_t total = TS_MAX(*end - floor, 1);
+    uint32_t slots = s->first_pass;
     double part = kind == TS_PASS_PROBE ? 0.5 : 1;
     bool finished = false;
     s->pass.kind = kind;
-    s->pass.style.opaque_only = kind == TS_PASS_PROBE;
     s->pass.resumes = false;
-    *lowest = count;
     do {
-        slice = TS_MIN(slice, *lowest);
-        *lowest -= slice;
-        s->pass.last = *lowest == 0;
-        advance(s, part * (1 - (double)*lowest / (double)TS_MAX(count, 1)));
-        TS_TRY(draw_slice(s, *lowest, (uint32_t)slice, &finished));
+        slice slices[TRISPAWN_MAX_LAYERS];
+        uint32_t count = cut_slices(s->job, floor, end, slots, slices);
+        s->pass.last = *end == floor;
+        advance(s, part * (1 - (double)(*end - floor) / (double)total));
+        TS_TRY(draw_pass(s, slices, count, &finished));
         s->pass.resumes = true;
-        slice = TS_MIN(slice + slice / 2, s->largest_slice);
+        slots = TS_MIN(slots + slots / 2, s->largest_pass);
     } while (!s->pass.last && !finished);
     return TRISPAWN_OK;
 }
 
-/* The frame itself carries the picture from one slice to the next. */
-static trispawn_status back_to_front(schedule *s, uint64_t lowest) {
-    uint64_t count = s->job->count, first = lowest;
+/* The frame itself carries the picture from one slice, and one layer, to the next. */
+static trispawn_status draw_like_cimg(schedule *s, uint32_t layer) {
+    const ts_layer *own = &s->job->layers[layer];
+    uint64_t end = own->below + own->count, lowest = own->below;
+    bool probes = s->probes && own->count > 0;
+    if (probes) {
+        lowest = end;
+        TS_TRY(front_to_back(s, TS_PASS_PROBE, own->below, &lowest));
+    }
     s->pass.kind = TS_PASS_CIMG;
-    s->pass.style.opaque_only = false;
-    s->pass.resumes = s->probes;
+    s->pass.resumes = probes;
     s->pass.last = true;
+    slice next = {layer, 0, lowest};
     do {
-        uint32_t slice = (uint32_t)TS_MIN(count - first, s->largest_slice);
         bool finished;
-        advance(s,
-                0.5 + 0.5 * (double)(first + slice - lowest) / (double)TS_MAX(count - lowest, 1));
-        TS_TRY(draw_slice(s, first, slice, &finished));
+        next.count = (uint32_t)TS_MIN(end - next.first, s->largest_pass);
+        advance(s, 1 - 0.5 * (double)(end - next.first - next.count) /
+                           (double)TS_MAX(end - lowest, 1));
+        TS_TRY(draw_pass(s, &next, 1, &finished));
         s->pass.under = s->pass.frame;
-        first += slice;
-    } while (first < count);
+        next.first += next.count;
+    } while (next.first < end);
     return TRISPAWN_OK;
 }
 
 static trispawn_status draw_band(schedule s) {
-    uint64_t lowest = 0;
+    uint64_t end = s.job->count;
     s.pass.progress[1] = s.done;
-    if (!ts_is_cimg(s.pass.style.rule))
-        return front_to_back(&s, TS_PASS_BLEND, &lowest);
-    if (s.probes)
-        TS_TRY(front_to_back(&s, TS_PASS_PROBE, &lowest));
-    return back_to_front(&s, lowest);
+    if (!ts_is_cimg(s.job->desc.rule))
+        return front_to_back(&s, TS_PASS_BLEND, 0, &end);
+    s.share /= s.job->layer_count;
+    for (uint32_t layer = 0; layer < s.job->layer_count; layer++) {
+        TS_TRY(draw_like_cimg(&s, layer));
+        s.done += s.share;
+    }
+    return TRISPAWN_OK;
 }
 
-/* The GPU sets up a whole slice in less time than it takes to wait for one. The CPU starts with
- * about as many triangles as will show. */
-static trispawn_status size_slices(schedule *s, size_t slots) {
+/* The GPU sets up a whole pass in less time than it takes to wait for one. The CPU starts with
+ * about as many triangles as will show. `slots` is what the whole job takes. */
+static trispawn_status size_passes(schedule *s, double slots) {
     ts_draw_job *job = s->job;
-    s->largest_slice = (uint32_t)(slots / ts_shapes_per_triangle(&job->style));
-    s->first_slice = s->largest_slice;
-    s->probes = job->count > 0;
+    size_t bitmaps = TS_CEIL_DIV(job->frame.width, 64) + TS_CEIL_DIV(job->frame.height, 32);
+    s->largest_pass = (uint32_t)(PASS_BYTES / (sizeof(ts_shape) + TS_CEIL_DIV(bitmaps, 8)));
+    s->first_pass = s->largest_pass;
+    s->probes = true;
     if (job->backend == TRISPAWN_MEMORY_DEVICE)
         return TRISPAWN_OK;
-
-    if (job->count > SMALLEST_SLICE)
+    if (job->count > SMALLEST_PASS)
         TS_TRY(ts_survey_job(job));
-    uint64_t expected = ts_expected_triangles(job);
-    s->first_slice = (uint32_t)TS_MIN(TS_MAX(expected, SMALLEST_SLICE), s->largest_slice);
-    s->probes = job->count > s->largest_slice || job->survey.density > 8;
+    uint64_t expected = TS_MAX(ts_expected_triangles(job), SMALLEST_PASS);
+    if (expected < job->count)
+        s->first_pass =
+            (uint32_t)TS_MIN(slots * (double)expected / (double)job->count, s->largest_pass);
+    s->probes = job->count > s->largest_pass || job->survey.density > 8;
     return TRISPAWN_OK;
 }
 
@@ -112,21 +159,28 @@ static uint32_t band_height(const trispawn_frame *frame) {
     return (uint32_t)TS_MIN(rows / TS_BAND_ALIGNMENT * TS_BAND_ALIGNMENT, frame->height);
 }
 
-trispawn_status ts_run_draw(ts_draw_job *job) {
+trispawn_status ts_run_draw(ts_draw_job *job, double done, double share) {
     const trispawn_frame *frame = &job->frame;
-    size_t bitmaps = TS_CEIL_DIV(frame->width, 64) + TS_CEIL_DIV(frame->height, 32);
-    size_t slots = SLICE_BYTES / (sizeof(ts_shape) + TS_CEIL_DIV(bitmaps, 8));
-    schedule s = {.job = job, .pass = {.style = job->style, .frame = *frame}};
-    TS_TRY(size_slices(&s, slots));
+    schedule s = {.job = job, .pass = {.frame = *frame}, .done = done};
+    double slots = 0;
+    for (uint32_t i = 0; i < job->layer_count; i++) {
+        const ts_layer *layer = &job->layers[i];
+        if (job->desc.wrap && !layer->spawns)
+            TS_TRY(ts_measure_wraps(job, i));
+        slots += (double)layer->count * ts_shapes_per_triangle(&layer->style);
+        s.pass.glows |= layer->style.blend == TRISPAWN_BLEND_ADD;
+    }
+    TS_TRY(size_passes(&s, slots));
 
     size_t pictures = 1;
     uint32_t rows = frame->height;
-    if (job->count > s.first_slice) {
+    if (slots > s.first_pass) {
         rows = band_height(frame);
     } else {
-        size_t each = job->count * ts_shapes_per_triangle(&job->style) + SLOT_ALIGNMENT;
-        pictures = TS_MAX(TS_MIN(slots / each, MOST_PICTURES), 1);
+        size_t each = (size_t)slots + (size_t)job->layer_count * TS_GPU_SLOT_UNIT;
+        pictures = TS_MAX(TS_MIN(s.largest_pass / each, MOST_PICTURES), 1);
     }
+
     for (size_t picture = 0; picture < frame->count; picture += pictures) {
         s.picture = (uint32_t)picture;
         s.pass.frame.pixels = ts_pixel_at(frame, picture, 0, 0);
@@ -134,7 +188,7 @@ trispawn_status ts_run_draw(ts_draw_job *job) {
         TS_TRY(ts_set_background(job, &s.pass));
         for (s.pass.top = 0; s.pass.top < frame->height; s.pass.top += rows) {
             s.pass.bottom = TS_MIN(s.pass.top + rows, frame->height);
-            s.share = (double)(s.pass.bottom - s.pass.top) / frame->height * s.pass.frame.count /
+            s.share = share * (s.pass.bottom - s.pass.top) / frame->height * s.pass.frame.count /
                       frame->count;
             TS_TRY(draw_band(s));
             s.done += s.share;

@@ -46,7 +46,7 @@ static void fill_any_slots(ts_cpu_pass *work, uint32_t picture, uint32_t first, 
 TS_INLINE void prefetch_word(const ts_source *source, size_t first) {
     enum { LINE = 16 }; /* floats */
     const trispawn_particles *p = &source->particles;
-    const float *arrays[] = {p->x, p->y, p->radius, p->angle, p->velocity, p->opacity};
+    const float *arrays[] = {p->x, p->y, p->radius, p->angle, p->velocity, p->opacity, p->stretch};
     TS_UNROLL
     for (size_t i = 0; i < TS_COUNT_OF(arrays); i++)
         for (size_t at = 0; arrays[i] && at < TS_WORD; at += LINE)
@@ -88,12 +88,13 @@ TS_INLINE bool fill_plain_slots(const ts_pass *pass, uint32_t picture, uint32_t 
 
 void TS_SIMD(ts_set_up)(ts_cpu_pass *work, uint32_t picture, uint32_t first_word) {
     const ts_pass pass = work->pass;
-    uint32_t slots = ts_slot_count(&pass), end = TS_MIN(first_word + TS_SETUP_WORDS, work->words);
+    uint32_t slots = ts_slot_count(&pass);
+    uint32_t end = TS_MIN(first_word + TS_SETUP_WORDS, TS_CEIL_DIV(slots, TS_WORD));
     size_t first_stripe = (size_t)picture * work->stripes;
-    uint64_t *bits = work->stripe_bits + first_stripe * work->words;
+    uint64_t *bits = work->stripe_bits + first_stripe * work->words + pass.first_slot / TS_WORD;
     uint64_t marks[TS_MOST_LINES + 1];
     memset(marks, 0, (work->stripes + 1) * sizeof marks[0]);
-    output to = {work->shapes + (size_t)picture * work->words * 64, marks};
+    output to = {work->shapes + (size_t)picture * work->words * 64 + pass.first_slot, marks};
 
     for (uint32_t word = first_word; word < end; word++) {
         uint32_t first = word * TS_WORD, count = TS_MIN(slots - first, TS_WORD);

@@ -24,7 +24,7 @@ typedef struct __attribute__((aligned(16))) ts_shape {
     float opacity;      /* above 0, at most 1 */
 } ts_shape;
 
-#define TS_INK_INSIDE (1u << 30)  /* the inside of an outlined triangle */
+#define TS_INK_CLEAR (1u << 30)   /* it hides nothing: light, or the inside of an outline */
 #define TS_INK_SWAPPED (1u << 31) /* corners 1 and 2 were exchanged to make it clockwise */
 
 typedef struct ts_style {
@@ -33,6 +33,7 @@ typedef struct ts_style {
     uint32_t wraps;      /* copies each way, enough for the largest triangle; 0 does not wrap */
     float outline_width; /* scaled; 0 for none */
     uint32_t outline_color;
+    trispawn_blend blend;
     bool opaque_only;
 } ts_style;
 
@@ -131,7 +132,7 @@ TS_INLINE bool ts_shrink(ts_shape *shape, float width) {
 
 TS_INLINE uint32_t ts_pack_ink(const ts_source *source, const ts_style *style, size_t i,
                                uint64_t index, bool inside) {
-    uint32_t ink = inside ? TS_INK_INSIDE : 0;
+    uint32_t ink = inside || style->blend == TRISPAWN_BLEND_ADD ? TS_INK_CLEAR : 0;
     TS_UNROLL
     for (int c = 0; c < 3; c++) {
         uint32_t level = source->particles.color

@@ -1,23 +1,21 @@
 /* Brings a slice of triangles to where it is drawn. */
 #include "draw/job.h"
-#include "spawn/spawn.h"
 
 /* Every basic array is spawned, needed or not, since the GPU's fastest kernel takes no fewer. */
-static trispawn_status spawn_slice(const ts_draw_job *job, trispawn_memory backend,
-                                   uint32_t picture, uint32_t pictures, uint64_t first,
-                                   uint32_t count, ts_source *slice) {
-    uint64_t total = (uint64_t)pictures * count;
+static trispawn_status spawn_slice(const ts_draw_job *job, trispawn_memory backend, uint32_t layer,
+                                   const trispawn_spawn_desc *slice, ts_pass *pass) {
+    trispawn_particles *particles = &pass->source.particles;
+    ts_attribute_set attributes = ts_attributes_of(slice);
+    uint64_t total = pass->frame.count * slice->count;
     void *block;
     TS_TRY(ts_reserve(job->context, TS_USE_DRAW_SOURCE, (ts_space)backend,
-                      ts_particle_bytes(TS_BASIC_ATTRIBUTES, total), &block));
-    slice->particles = ts_particles_in(block, backend, TS_BASIC_ATTRIBUTES, total);
-    trispawn_spawn_desc desc = *job->scene;
-    desc.scene += picture;
-    desc.first += first;
-    desc.count = count;
-    TS_TRY(ts_spawn_scenes(job->context, &desc, pictures, &slice->particles));
-    if (slice->time == 0)
-        slice->particles.velocity = NULL;
+                      ts_particle_bytes(attributes, total), &block));
+    *particles = ts_particles_in(block, backend, attributes, total);
+    TS_TRY(ts_spawn_scenes(job->context, slice, pass->frame.count, layer, particles));
+    if (ts_moves(slice))
+        return ts_move_to_draw(job->context, slice, layer, job->moment, particles);
+    if (pass->source.time == 0)
+        particles->velocity = NULL;
     return TRISPAWN_OK;
 }
 
@@ -38,12 +36,23 @@ static trispawn_status copy_slice(trispawn_context *context, trispawn_memory bac
                         corner_bytes, 1);
 }
 
-trispawn_status ts_fetch_slice(const ts_draw_job *job, trispawn_memory backend, uint32_t picture,
-                               uint32_t pictures, uint64_t first, uint32_t count,
-                               ts_source *slice) {
-    *slice = job->source;
-    if (job->scene)
-        return spawn_slice(job, backend, picture, pictures, first, count, slice);
+trispawn_status ts_fetch_slice(const ts_draw_job *job, trispawn_memory backend, uint32_t layer,
+                               uint32_t picture, uint64_t first, uint32_t count, ts_pass *pass) {
+    const ts_layer *own = &job->layers[layer];
+    ts_source *slice = &pass->source;
+    *slice = own->source;
+    slice->time = job->moment.epoch + job->moment.rest;
+    pass->first = own->below + first;
+    pass->count = count;
+    pass->style = own->style;
+    pass->style.opaque_only = pass->kind == TS_PASS_PROBE;
+    if (own->spawns) {
+        trispawn_spawn_desc desc = own->scene;
+        desc.scene += picture;
+        desc.first += first;
+        desc.count = count;
+        return spawn_slice(job, backend, layer, &desc, pass);
+    }
     slice->particles = ts_slice_particles(&slice->particles, first, count);
     if (slice->corners)
         slice->corners += 6 * first;

@@ -4,6 +4,7 @@
 
 #include "core/files.h"
 #include "core/frame.h"
+#include "encode/png_film.h"
 #include "encode/png_rounds.h"
 #include "encode/stb_rounds.h"
 #include "encode/stb_write.h"
@@ -64,6 +65,7 @@ static trispawn_status read_desc(trispawn_context *context, trispawn_encode_desc
 
 static trispawn_status check_size(trispawn_context *context, const trispawn_encode_desc *desc,
                                   const trispawn_frame *frame) {
+    TS_TRY(ts_check_film(context, desc, frame));
     if (desc->encoder == TRISPAWN_ENCODER_RUNS)
         return TRISPAWN_OK;
     if ((size_t)frame->width * frame->height * frame->channels > TS_STB_MAX_BYTES)
@@ -99,16 +101,16 @@ trispawn_status trispawn_check_encode(trispawn_context *context, const trispawn_
 }
 
 static trispawn_status read_job(trispawn_context *context, const trispawn_encode_desc *given,
-                                const trispawn_frame *frame, const char *path, ts_encode_job *job) {
-    trispawn_encode_desc desc;
+                                const trispawn_frame *frame, const char *path,
+                                trispawn_encode_desc *desc, ts_encode_job *job) {
     TS_TRY(ts_enter(context));
-    TS_TRY(read_desc(context, &desc, given, path));
+    TS_TRY(read_desc(context, desc, given, path));
     TS_TRY(ts_read_frame(context, &job->frame, frame));
-    TS_TRY(check_size(context, &desc, &job->frame));
-    job->format = desc.format;
-    job->encoder = desc.encoder;
-    job->jpeg_quality = desc.jpeg_quality;
-    job->recipes = desc.recipes;
+    TS_TRY(check_size(context, desc, &job->frame));
+    job->format = desc->format;
+    job->encoder = desc->encoder;
+    job->jpeg_quality = desc->jpeg_quality;
+    job->recipes = desc->recipes;
     return check_recipes(context, job);
 }
 
@@ -121,6 +123,8 @@ typedef struct receiver {
     trispawn_context *context;
     trispawn_receive_fn receive;
     void *user;
+    trispawn_output *output; /* takes the place of `receive` */
+    trispawn_encode_desc desc;
     size_t held; /* bytes of the file in hand that came in earlier parts */
 } receiver;
 
@@ -139,9 +143,13 @@ static trispawn_status hold_part(receiver *to, const void *part, size_t bytes) {
     return TRISPAWN_OK;
 }
 
-static trispawn_status deliver_whole(void *user, uint32_t picture, const void *part, size_t bytes,
-                                     bool last) {
+/* A picture goes to a file as it comes, but whole to a caller or into a film. */
+static trispawn_status deliver(void *user, uint32_t picture, const void *part, size_t bytes,
+                               bool last) {
     receiver *to = user;
+    bool in_film = to->desc.film_frames > 0;
+    if (to->output && !in_film)
+        return trispawn_output_write(to->context, to->output, part, bytes);
     if (!last || to->held > 0) {
         TS_TRY(hold_part(to, part, bytes));
         if (!last)
@@ -150,6 +158,10 @@ static trispawn_status deliver_whole(void *user, uint32_t picture, const void *p
         bytes = to->held;
         to->held = 0;
     }
+    if (in_film)
+        TS_TRY(ts_film_piece(to->context, &to->desc, picture, &part, &bytes));
+    if (to->output)
+        return trispawn_output_write(to->context, to->output, part, bytes);
     if (to->receive(to->user, picture, part, bytes) != 0)
         return ts_fail(to->context, TRISPAWN_CANCELLED, "cancelled");
     return TRISPAWN_OK;
@@ -158,36 +170,25 @@ static trispawn_status deliver_whole(void *user, uint32_t picture, const void *p
 trispawn_status trispawn_encode(trispawn_context *context, const trispawn_encode_desc *desc,
                                 const trispawn_frame *frame, trispawn_receive_fn receive,
                                 void *user) {
-    receiver to = {context, receive, user, 0};
-    ts_encode_job job = {.deliver = deliver_whole, .user = &to};
-    TS_TRY(read_job(context, desc, frame, NULL, &job));
+    receiver to = {.context = context, .receive = receive, .user = user};
+    ts_encode_job job = {.deliver = deliver, .user = &to};
+    TS_TRY(read_job(context, desc, frame, NULL, &to.desc, &job));
     return receive ? run_job(context, &job) : ts_invalid(context, "receive is NULL");
-}
-
-typedef struct saving {
-    trispawn_context *context;
-    trispawn_output *output;
-} saving;
-
-static trispawn_status deliver_to_output(void *user, uint32_t picture, const void *part,
-                                         size_t bytes, bool last) {
-    (void)picture, (void)last;
-    const saving *save = user;
-    return trispawn_output_write(save->context, save->output, part, bytes);
 }
 
 trispawn_status trispawn_save(trispawn_context *context, const trispawn_encode_desc *desc,
                               const trispawn_frame *frame, const char *path) {
-    saving save = {context, NULL};
-    ts_encode_job job = {.deliver = deliver_to_output, .user = &save};
-    TS_TRY(read_job(context, desc, frame, path, &job));
-    if (job.frame.count != 1)
-        return ts_invalid(context, "frame.count is %u, but a file holds one picture",
+    receiver to = {.context = context};
+    ts_encode_job job = {.deliver = deliver, .user = &to};
+    TS_TRY(read_job(context, desc, frame, path, &to.desc, &job));
+    if (job.frame.count != TS_MAX(to.desc.film_frames, 1))
+        return ts_invalid(context,
+                          "frame.count is %u, but a file holds one picture, or all of a film",
                           job.frame.count);
-    TS_TRY(trispawn_output_open(context, path, &save.output));
+    TS_TRY(trispawn_output_open(context, path, &to.output));
     trispawn_status status = run_job(context, &job);
     if (status == TRISPAWN_OK)
-        return trispawn_output_commit(context, save.output);
-    trispawn_output_discard(save.output);
+        return trispawn_output_commit(context, to.output);
+    trispawn_output_discard(to.output);
     return status;
 }

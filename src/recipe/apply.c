@@ -74,3 +74,29 @@ void ts_apply_outline_width(void *field, const ts_setting *setting, ts_requests 
     if (requests->draw.outline_width > 0)
         ts_apply_number(field, setting, requests);
 }
+
+void ts_apply_word(void *field, const ts_setting *setting, ts_requests *requests) {
+    *(uint32_t *)field = (uint32_t)setting->value.integers[0];
+}
+
+/* The field is two floats in a row. */
+void ts_apply_pair(void *field, const ts_setting *setting, ts_requests *requests) {
+    float args[TS_MAX_ARGS];
+    measure_args(args, &setting->value, requests->scene.width, requests->scene.height);
+    memcpy(field, args, 2 * sizeof *args);
+}
+
+void ts_apply_direction(void *field, const ts_setting *setting, ts_requests *requests) {
+    ts_apply_distribution(field, setting, requests);
+    ts_apply_word(&requests->scene.outward, setting, requests);
+}
+
+void ts_apply_curve(void *field, const ts_setting *setting, ts_requests *requests) {
+    *(trispawn_curve *)field = setting->value.curve;
+}
+
+void ts_apply_time(void *field, const ts_setting *setting, ts_requests *requests) {
+    bool split = requests->version > 1;
+    requests->draw.epoch = split ? setting->value.whole : 0;
+    requests->draw.time = split ? (float)setting->value.fraction : setting->value.args[0].value;
+}

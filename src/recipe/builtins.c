@@ -3,7 +3,7 @@
 
 #include "recipe/value.h"
 
-#define PRESETS(X)                                                                                 \
+#define FIRST_PRESETS(X)                                                                           \
     X(classic, "classic")                                                                          \
     X(confetti, "confetti")                                                                        \
     X(dead_leaves, "dead-leaves")                                                                  \
@@ -12,6 +12,12 @@
     X(stained_glass, "stained-glass")                                                              \
     X(peaks, "peaks")                                                                              \
     X(prism, "prism")
+#define PRESETS(X)                                                                                 \
+    FIRST_PRESETS(X)                                                                               \
+    X(fireworks, "fireworks")                                                                      \
+    X(snow, "snow")                                                                                \
+    X(celebration, "celebration") X(fountain, "fountain") X(fire, "fire")                          \
+        X(starfield, "starfield")
 
 #define EMBED(id, name)                                                                            \
     __asm__(".pushsection .rodata\n"                                                               \
@@ -40,6 +46,11 @@ static const trispawn_builtin PALETTES[] = {
     {"terracotta", "#1f3d47,#2f7f79,#e3b04f,#d9683f,#a63a32,#eab9a0"}};
 
 const trispawn_builtin *trispawn_preset_at(size_t index) {
+    const trispawn_builtin first[] = {FIRST_PRESETS(ROW)};
+    return index < TS_COUNT_OF(first) ? &PRESET_TABLE[index] : NULL;
+}
+
+const trispawn_builtin *trispawn_any_preset_at(size_t index) {
     return index < TS_COUNT_OF(PRESET_TABLE) ? &PRESET_TABLE[index] : NULL;
 }
 

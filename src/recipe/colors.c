@@ -3,7 +3,7 @@
 
 #include "recipe/value.h"
 
-static const char ALONG[] = "chance|x|y|radius"; /* in the order of trispawn_along */
+static const char ALONG[] = "chance|x|y|radius|age"; /* in the order of trispawn_along */
 
 bool ts_parse_channel(ts_parser *parser) {
     const char **at = &parser->at;
@@ -56,7 +56,7 @@ static bool parse_palette(ts_parser *parser, trispawn_coloring_kind kind) {
     int along = ts_scan_word(&parser->at, "@") ? ts_find_choice(parser->at, ALONG) : -1;
     if (along < 0)
         return ts_complain(parser, "must have commas between its colours, and after them only "
-                                   "@x, @y or @radius");
+                                   "@x, @y, @radius or @age");
     parser->value->along = (trispawn_along)along;
     if (along != TRISPAWN_ALONG_CHANCE) {
         ts_put(&parser->canonical, "@");
@@ -70,10 +70,8 @@ static bool is_one_color(const char *text, uint32_t *color) {
 }
 
 bool ts_parse_coloring(ts_parser *parser) {
-    if (ts_find_choice(parser->at, "channels") == 0) {
-        ts_put(&parser->canonical, "channels");
+    if (ts_take_word(parser, "channels"))
         return true;
-    }
     if (ts_scan_word(&parser->at, "palette:") || is_one_color(parser->at, parser->value->stops))
         return parse_palette(parser, TRISPAWN_COLORING_PALETTE);
     if (ts_scan_word(&parser->at, "ramp:"))
@@ -109,10 +107,8 @@ bool ts_parse_background(ts_parser *parser) {
 
 bool ts_parse_outline(ts_parser *parser) {
     ts_value *value = parser->value;
-    if (ts_find_choice(parser->at, "none") == 0) {
-        ts_put(&parser->canonical, "none");
+    if (ts_take_word(parser, "none"))
         return true;
-    }
     if (!is_one_color(parser->at, value->stops))
         return ts_complain(parser, "must be #rrggbb or none");
     ts_put_color(&parser->canonical, value->stops[0]);

@@ -6,20 +6,31 @@
 
 static const char BLANKS[] = " \t\f\v";
 static const char HEX_DIGITS[] = "0123456789abcdefABCDEF";
-enum { VERSION = 1 };
+enum { LATEST_VERSION = 2 };
 
 typedef struct entry {
     const char *value; /* NULL if the recipe lacks it */
     int line;
 } entry;
 
+/* What the text says about one layer, or about all of them. */
+typedef struct block {
+    char layer[TS_LAYER_NAME_BYTES];
+    int line;
+    entry options[TS_OPTIONS], hashes[TS_OPTIONS], preset;
+} block;
+
 /* The first pass collects entries, whose values it cuts out of the text in place. */
 typedef struct reading {
     trispawn_context *context;
+    const char *label, *path;
     char *line, *next_line;
     int line_number;
-    entry options[TS_OPTIONS], hashes[TS_OPTIONS], preset, version;
-    bool any;
+    block blocks[1 + TRISPAWN_MAX_LAYERS], *current;
+    size_t layers;
+    entry version;
+    bool any, has_heading;
+    char text[];
 } reading;
 
 /* Cuts out the next line, without its indentation. */
@@ -97,7 +108,7 @@ static entry *entry_for(reading *reader, const char *name) {
     if (strcmp(normal, "version") == 0)
         return &reader->version;
     if (strcmp(normal, "preset") == 0)
-        return &reader->preset;
+        return &reader->current->preset;
     char *suffix = strrchr(normal, '-');
     bool is_hash = suffix && strcmp(suffix, TS_HASH_SUFFIX) == 0;
     if (is_hash)
@@ -105,7 +116,24 @@ static entry *entry_for(reading *reader, const char *name) {
     ts_option_id id = ts_find_option(normal);
     if (id == TS_OPTIONS)
         return NULL;
-    return is_hash ? &reader->hashes[id] : &reader->options[id];
+    block *own = ts_is_of_picture(id) ? reader->blocks : reader->current;
+    return is_hash ? &own->hashes[id] : &own->options[id];
+}
+
+static trispawn_status take_layer(reading *reader, const char *value) {
+    char name[TS_LAYER_NAME_BYTES];
+    TS_TRY(ts_read_layer_name(reader->context, value, name));
+    size_t index = 0;
+    while (index <= reader->layers && strcmp(reader->blocks[index].layer, name) != 0)
+        index++;
+    if (index > TRISPAWN_MAX_LAYERS)
+        return ts_invalid(reader->context, "layer '%s' is past the limit of %d layers", name,
+                          TRISPAWN_MAX_LAYERS);
+    reader->layers = TS_MAX(reader->layers, index);
+    reader->current = &reader->blocks[index];
+    reader->current->line = reader->line_number;
+    memcpy(reader->current->layer, name, sizeof name);
+    return TRISPAWN_OK;
 }
 
 static trispawn_status take_entry(reading *reader, const char *name, const char *value) {
@@ -114,11 +142,13 @@ static trispawn_status take_entry(reading *reader, const char *name, const char 
         return ts_unknown_option(reader->context, name);
     if (!value)
         return ts_invalid(reader->context, "%s must be wholly inside one pair of quotes", name);
+    reader->any = true;
+    if (known == &reader->blocks->options[TS_OPTION_LAYER])
+        return take_layer(reader, value);
     if (known->value && strcmp(known->value, value) != 0)
         return ts_invalid(reader->context, "%s already has another value, on line %d", name,
                           known->line);
     *known = (entry){value, reader->line_number};
-    reader->any = true;
     return TRISPAWN_OK;
 }
 
@@ -143,10 +173,12 @@ static trispawn_status at_line(trispawn_context *context, trispawn_status status
     return ts_fail(context, status, "%s, line %d: %s", label, line, context->error);
 }
 
-static trispawn_status collect(reading *reader, const char *label) {
+static trispawn_status collect(reading *reader) {
     trispawn_context *context = reader->context;
-    bool has_heading =
+    const char *label = reader->label;
+    reader->has_heading =
         strncmp(reader->next_line, TS_RECIPE_HEADING, strlen(TS_RECIPE_HEADING)) == 0;
+
     /* It reads on past a bad line, which a cut or a later version may explain. */
     trispawn_status status = TRISPAWN_OK;
     char first_error[sizeof context->error];
@@ -158,14 +190,15 @@ static trispawn_status collect(reading *reader, const char *label) {
         }
     }
     const char *version = reader->version.value;
-    uint64_t number = VERSION;
-    if (has_heading && (!version || !*version))
+    uint64_t number = 1;
+    if (reader->has_heading && (!version || !*version))
         return ts_fail(context, TRISPAWN_ERROR_FILE,
-                       "%s is cut off: it lacks its last line, 'version = %d'", label, VERSION);
-    if (version && (!ts_scan_integer(&version, false, &number) || *version || number != VERSION))
+                       "%s is cut off: it lacks its last line, 'version = 1' or 2", label);
+    if (version &&
+        (!ts_scan_integer(&version, false, &number) || *version || number - 1 >= LATEST_VERSION))
         return ts_fail(context, TRISPAWN_ERROR_FILE,
-                       "%s is of version '%.20s', but this trispawn reads version %d", label,
-                       reader->version.value, VERSION);
+                       "%s is of version '%.20s', but this trispawn reads versions 1 to %d", label,
+                       reader->version.value, LATEST_VERSION);
     if (status != TRISPAWN_OK)
         return ts_fail(context, status, "%s", first_error);
     if (!reader->any)
@@ -173,26 +206,61 @@ static trispawn_status collect(reading *reader, const char *label) {
     return TRISPAWN_OK;
 }
 
-static trispawn_status apply(const reading *reader, trispawn_recipe *recipe, const char *label,
-                             const char *path) {
+static void let_go(trispawn_recipe *recipe) {
+    for (uint32_t i = 0; i <= recipe->layers; i++)
+        memset(recipe->sheets[i].holds, 0, sizeof recipe->sheets[i].holds);
+}
+
+/* A full recipe leaves later options out at their defaults, and has just the layers that it names.
+ */
+static void clear_later(trispawn_recipe *recipe) {
+    for (; recipe->layers > 0; recipe->layers--)
+        ts_release_sheet(&recipe->sheets[recipe->layers]);
+    for (ts_option_id id = TS_FIRST_LATER_OPTION; id < TS_OPTIONS; id++)
+        ts_reset_setting(recipe->sheets, id);
+}
+
+static trispawn_status apply_block(const reading *reader, const block *own,
+                                   trispawn_recipe *recipe) {
     trispawn_context *context = reader->context;
-    if (reader->preset.value)
-        TS_TRY(at_line(context, ts_read_preset(context, recipe, reader->preset.value), label,
-                       reader->preset.line));
-    memset(recipe->direct, 0, sizeof recipe->direct);
+    const char *label = reader->label;
+    if (*own->layer)
+        TS_TRY(at_line(context, ts_enter_layer(context, recipe, own->layer), label, own->line));
+    if (own->preset.value)
+        TS_TRY(at_line(context, ts_read_preset(context, recipe, own->preset.value), label,
+                       own->preset.line));
     for (ts_option_id id = 0; id < TS_OPTIONS; id++) {
-        const entry *option = &reader->options[id];
-        ts_origin origin = {path, reader->hashes[id].value};
+        const entry *option = &own->options[id];
+        ts_origin origin = {reader->path, own->hashes[id].value};
         if (option->value)
             TS_TRY(at_line(context, ts_recipe_set(context, recipe, id, option->value, &origin),
                            label, option->line));
     }
-    memset(recipe->direct, 0, sizeof recipe->direct);
     return TRISPAWN_OK;
 }
 
-trispawn_status ts_read_ini(trispawn_context *context, trispawn_recipe *recipe, const char *text,
-                            size_t bytes, const char *path) {
+static trispawn_status apply(const reading *reader, trispawn_recipe *recipe) {
+    if (reader->has_heading)
+        clear_later(recipe);
+    let_go(recipe);
+    for (size_t i = 0; i <= reader->layers; i++)
+        TS_TRY(apply_block(reader, &reader->blocks[i], recipe));
+    let_go(recipe);
+    recipe->scope[0] = '\0';
+    return TRISPAWN_OK;
+}
+
+static trispawn_status apply_in_layer(const reading *reader, trispawn_recipe *recipe, bool whole) {
+    trispawn_recipe other = {0};
+    trispawn_status status = apply(reader, &other);
+    if (status == TRISPAWN_OK)
+        status = ts_adopt(reader->context, recipe, &other, whole || reader->has_heading);
+    ts_recipe_release(&other);
+    return status;
+}
+
+static trispawn_status read_ini(trispawn_context *context, trispawn_recipe *recipe,
+                                const char *text, size_t bytes, const char *path, bool is_preset) {
     const char *label = *path ? path : "the recipe";
     if (memchr(text, '\0', TS_MIN(bytes, TRISPAWN_MAX_RECIPE_BYTES)))
         return ts_fail(context, TRISPAWN_ERROR_FILE,
@@ -201,29 +269,38 @@ trispawn_status ts_read_ini(trispawn_context *context, trispawn_recipe *recipe, 
     if (bytes > TRISPAWN_MAX_RECIPE_BYTES)
         return ts_invalid(context, "%s is past a recipe's limit of %d bytes", label,
                           TRISPAWN_MAX_RECIPE_BYTES);
-    char *copy = malloc(bytes + 1);
-    if (!copy)
+    reading *reader = calloc(1, sizeof *reader + bytes + 1);
+    if (!reader)
         return ts_fail(context, TRISPAWN_ERROR_MEMORY, "out of memory for %s", label);
-    memcpy(copy, text, bytes);
-    copy[bytes] = '\0';
-    reading reader = {.context = context, .next_line = copy};
-    if (strncmp(copy, "\xEF\xBB\xBF", 3) == 0)
-        reader.next_line += 3;
-    trispawn_status status = collect(&reader, label);
+    reader->context = context;
+    reader->label = label;
+    reader->path = path;
+    reader->current = reader->blocks;
+    reader->next_line = memcpy(reader->text, text, bytes);
+    if (strncmp(reader->text, "\xEF\xBB\xBF", 3) == 0)
+        reader->next_line += 3;
+    trispawn_status status = collect(reader);
     if (status == TRISPAWN_OK)
-        status = apply(&reader, recipe, label, path);
-    free(copy);
+        status = *recipe->scope ? apply_in_layer(reader, recipe, is_preset) : apply(reader, recipe);
+    free(reader);
     return status;
+}
+
+trispawn_status ts_read_ini(trispawn_context *context, trispawn_recipe *recipe, const char *text,
+                            size_t bytes, const char *path) {
+    return read_ini(context, recipe, text, bytes, path, false);
 }
 
 trispawn_status ts_read_preset(trispawn_context *context, trispawn_recipe *recipe,
                                const char *name) {
-    char normal[32], names[256];
+    char normal[32], names[512];
     ts_normalize_name(name, &(ts_text){normal, sizeof normal, 0});
-    ts_parser parser = {.at = normal, .complaint = {names, sizeof names, 0}};
-    const trispawn_builtin *preset = ts_scan_builtin(&parser.at, trispawn_preset_at);
-    if (preset && ts_scan_end(&parser.at))
-        return ts_read_ini(context, recipe, preset->text, strlen(preset->text), "");
-    (void)ts_complain_of_name(&parser, trispawn_preset_at);
+    for (size_t i = 0; trispawn_any_preset_at(i); i++) {
+        const trispawn_builtin *preset = trispawn_any_preset_at(i);
+        if (ts_find_choice(normal, preset->name) == 0)
+            return read_ini(context, recipe, preset->text, strlen(preset->text), "", true);
+    }
+    ts_parser parser = {.complaint = {names, sizeof names, 0}};
+    (void)ts_complain_of_name(&parser, trispawn_any_preset_at);
     return ts_invalid(context, "preset is '%.60s', but must be one of %s", name, names);
 }

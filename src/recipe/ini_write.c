@@ -54,18 +54,31 @@ void ts_put_ini_lines(ts_text *text, const char *name, const char *value, const 
     }
 }
 
-void ts_write_ini(ts_text *text, const trispawn_recipe *recipe) {
-    bool spawns = !recipe->settings[TS_OPTION_CSV];
-    uint32_t version = 1;
-    ts_put(text, TS_RECIPE_HEADING);
-    ts_put(text, "\n");
+/* A recipe of a CSV file spawns nothing. */
+static bool is_written(const trispawn_recipe *recipe, ts_option_id id) {
+    bool spawns = !recipe->sheets[0].settings[TS_OPTION_CSV];
+    return spawns ? id != TS_OPTION_CSV : ts_options[id].row.stages != TRISPAWN_STAGE_SPAWN;
+}
+
+uint32_t trispawn_recipe_version(const trispawn_recipe *recipe) {
+    ts_setting *const *settings = recipe->sheets[0].settings;
+    bool later =
+        recipe->layers || (settings[TS_OPTION_TIME] && settings[TS_OPTION_TIME]->value.kind);
+    for (ts_option_id id = TS_FIRST_LATER_OPTION; id < TS_OPTIONS; id++)
+        later |= settings[id] && is_written(recipe, id);
+    return later ? 2 : 1;
+}
+
+static void put_sheet(ts_text *text, const trispawn_recipe *recipe, uint32_t index) {
     for (ts_option_id id = 0; id < TS_OPTIONS; id++) {
         const trispawn_option *row = &ts_options[id].row;
-        if (spawns ? id == TS_OPTION_CSV : row->stages == TRISPAWN_STAGE_SPAWN)
+        const ts_setting *setting = recipe->sheets[index].settings[id];
+        if (!is_written(recipe, id) || (recipe->layers && ts_is_of_picture(id) != (index == 0)))
             continue;
-        if (recipe->settings[id]) {
-            ts_put(text, recipe->settings[id]->lines);
-            version = id < TS_FIRST_LATER_OPTION ? version : 2;
+        if (setting && id == TS_OPTION_TIME && trispawn_recipe_version(recipe) > 1) {
+            ts_put_ini_lines(text, row->name, setting->value.digits, "");
+        } else if (setting) {
+            ts_put(text, setting->lines);
         } else if (id < TS_FIRST_LATER_OPTION) {
             ts_put(text, row->name);
             ts_put(text, " = ");
@@ -73,7 +86,17 @@ void ts_write_ini(ts_text *text, const trispawn_recipe *recipe) {
             ts_put(text, "\n");
         }
     }
-    ts_put(text, "version = ");
-    ts_put_integer(text, version);
+}
+
+void ts_write_ini(ts_text *text, const trispawn_recipe *recipe) {
+    ts_put(text, TS_RECIPE_HEADING "\n");
+    put_sheet(text, recipe, 0);
+    for (uint32_t index = 1; index <= recipe->layers; index++) {
+        ts_put(text, "\n");
+        ts_put_ini_lines(text, "layer", recipe->sheets[index].name, "");
+        put_sheet(text, recipe, index);
+    }
+    ts_put(text, recipe->layers ? "\nversion = " : "version = ");
+    ts_put_integer(text, trispawn_recipe_version(recipe));
     ts_put(text, "\n");
 }

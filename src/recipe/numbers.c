@@ -11,6 +11,13 @@ bool ts_complain(ts_parser *parser, const char *complaint) {
     return false;
 }
 
+bool ts_take_word(ts_parser *parser, const char *words) {
+    if (ts_find_choice(parser->at, words) < 0)
+        return false;
+    ts_put_choice(&parser->canonical, words, 0);
+    return true;
+}
+
 bool ts_take_path(ts_parser *parser) {
     parser->value->path = parser->at;
     return *parser->at || ts_complain(parser, "lacks the name of a file");
@@ -100,7 +107,7 @@ bool ts_parse_width(ts_parser *parser) {
            (parser->value->args[0].value >= 0 || ts_complain(parser, "cannot be negative"));
 }
 
-/* NAME:ARGS. `units` has a ts_unit for each argument, or 'u' for the option's own. */
+/* NAME:ARGS, with `units` as ts_scan_args takes them. */
 typedef struct form {
     const char *prefix, *args, *units;
     int kind;
@@ -120,27 +127,31 @@ static const form EMITTERS[] = {{"disc:", "X,Y,R", "whs", TRISPAWN_EMITTER_DISC}
                                 {"grid:", "COLUMNS,ROWS,JITTER", "--1", TRISPAWN_EMITTER_GRID},
                                 {0}};
 
-static bool scan_form(ts_parser *parser, const form *one) {
-    if (!ts_scan_word(&parser->at, one->prefix))
-        return false;
-    parser->value->kind = one->kind;
-    ts_put(&parser->canonical, one->prefix);
-    for (size_t i = 0; one->units[i]; i++) {
+bool ts_scan_args(ts_parser *parser, const char *units) {
+    for (size_t i = 0; units[i]; i++) {
         if (i > 0 && !ts_scan_word(&parser->at, ","))
             return false;
         ts_put(&parser->canonical, i > 0 ? "," : "");
-        if (!scan_arg(parser, i, one->units[i] == 'u' ? parser->unit : (ts_unit)one->units[i]))
+        if (!scan_arg(parser, i, units[i] == 'u' ? parser->unit : (ts_unit)units[i]))
             return false;
     }
     return ts_scan_end(&parser->at);
 }
 
+static bool scan_form(ts_parser *parser, const form *one) {
+    if (!ts_scan_word(&parser->at, one->prefix))
+        return false;
+    parser->value->kind = one->kind;
+    ts_put(&parser->canonical, one->prefix);
+    return ts_scan_args(parser, one->units);
+}
+
 /* On failure the complaint lists the forms, after `others`. */
-static bool parse_any_form(ts_parser *parser, const char *text, const form *forms,
+static bool parse_any_form(ts_parser *parser, const char *text, size_t spelled, const form *forms,
                            const char *others) {
     for (const form *one = forms; one->prefix; one++) {
         parser->at = text;
-        parser->canonical.length = 0;
+        parser->canonical.length = spelled;
         memset(parser->value->args, 0, sizeof parser->value->args);
         if (scan_form(parser, one))
             return true;
@@ -169,15 +180,16 @@ static bool scan_range(ts_parser *parser) {
 
 bool ts_parse_distribution(ts_parser *parser) {
     const char *text = parser->at;
+    size_t spelled = parser->canonical.length;
     const ts_number *args = parser->value->args;
     bool is_position = parser->unit == TS_UNIT_WIDTH || parser->unit == TS_UNIT_HEIGHT;
-    if (is_position && ts_find_choice(text, "frame") == 0) {
+    if (is_position && ts_take_word(parser, "frame")) {
         parser->value->kind = TRISPAWN_DISTRIBUTION_FRAME;
-        ts_put(&parser->canonical, "frame");
         return true;
     }
     if (!scan_range(parser))
-        return parse_any_form(parser, text, DISTRIBUTIONS, "must be a finite number, LO..HI");
+        return parse_any_form(parser, text, spelled, DISTRIBUTIONS,
+                              "must be a finite number, LO..HI");
     if (args[0].percent_of == args[1].percent_of && args[0].value > args[1].value)
         return ts_complain(parser, "the range is reversed: the lower end comes first");
     /* "10..60%" reads as two percentages, which it would not be. */
@@ -187,12 +199,10 @@ bool ts_parse_distribution(ts_parser *parser) {
 }
 
 bool ts_parse_emitter(ts_parser *parser) {
-    if (ts_find_choice(parser->at, "none") == 0) {
-        ts_put(&parser->canonical, "none");
+    if (ts_take_word(parser, "none"))
         return true;
-    }
     if (!ts_scan_word(&parser->at, "image:"))
-        return parse_any_form(parser, parser->at, EMITTERS, "must be none, image:FILE");
+        return parse_any_form(parser, parser->at, 0, EMITTERS, "must be none, image:FILE");
     parser->value->kind = TRISPAWN_EMITTER_IMAGE;
     ts_put(&parser->canonical, "image:");
     return ts_take_path(parser);

@@ -6,6 +6,9 @@
 
 enum { SPAWN = TRISPAWN_STAGE_SPAWN, DRAW = TRISPAWN_STAGE_DRAW };
 
+static const char PICTURE[] = "Picture", PARTICLES[] = "Particles", PAINT[] = "Paint",
+                  MOTION[] = "Motion";
+
 #define SCENE(name) offsetof(ts_requests, scene.name)
 #define LOOK(name) offsetof(ts_requests, draw.name)
 
@@ -15,82 +18,133 @@ enum { SPAWN = TRISPAWN_STAGE_SPAWN, DRAW = TRISPAWN_STAGE_DRAW };
 /* clang-format off */
 const ts_option ts_options[TS_OPTIONS] = {
     [TS_OPTION_CSV] = {
-        {"csv", "FILE", "none", "the file that 'trispawn draw' drew, in place of a scene", 0},
+        {"csv", "FILE", "none", "the file that 'trispawn draw' drew, in place of a scene", 0, PICTURE},
         ts_parse_csv, TS_UNIT_NONE},
     [TS_OPTION_SIZE] = {
-        {"size", "WxH", "640x480", "the scene's frame, in pixels", SPAWN | DRAW},
+        {"size", "WxH", "640x480", "the scene's frame, in pixels", SPAWN | DRAW, PICTURE},
         ts_parse_size, TS_UNIT_NONE, ts_apply_size, SCENE(width)},
     [TS_OPTION_COUNT] = {
-        {"count", "N", "100", "the number of particles", SPAWN},
+        {"count", "N", "100", "the number of particles", SPAWN, PARTICLES},
         ts_parse_integer, TS_UNIT_NONE, ts_apply_integer, SCENE(count)},
     [TS_OPTION_FIRST] = {
-        {"first", "INDEX", "0", "the index of the first particle", SPAWN},
+        {"first", "INDEX", "0", "the index of the first particle", SPAWN, PARTICLES},
         ts_parse_integer, TS_UNIT_NONE, ts_apply_integer, SCENE(first)},
     [TS_OPTION_SEED] = {
-        {"seed", "N", "0", "the seed, of 64 bits", SPAWN},
+        {"seed", "N", "0", "the seed, of 64 bits", SPAWN, PICTURE},
         ts_parse_integer, TS_UNIT_NONE, ts_apply_integer, SCENE(seed)},
     [TS_OPTION_SCENE] = {
-        {"scene", "K", "0", "which of the seed's independent scenes", SPAWN},
+        {"scene", "K", "0", "which of the seed's independent scenes", SPAWN, PICTURE},
         ts_parse_integer, TS_UNIT_NONE, ts_apply_integer, SCENE(scene)},
     [TS_OPTION_GENERATOR] = { /* in the order of trispawn_generator */
-        {"generator", "philox|xorwow", "philox", "the random number generator", SPAWN},
+        {"generator", "philox|xorwow", "philox", "the random number generator", SPAWN, PARTICLES},
         ts_parse_choice, TS_UNIT_NONE, ts_apply_choice, SCENE(generator)},
     [TS_OPTION_X] = {
-        {"x", "DIST", "frame", "the centre, in pixels from the left", SPAWN},
+        {"x", "DIST", "frame", "the centre, in pixels from the left", SPAWN, PARTICLES},
         ts_parse_distribution, TS_UNIT_WIDTH, ts_apply_distribution, SCENE(x), "emit"},
     [TS_OPTION_Y] = {
-        {"y", "DIST", "frame", "the centre, in pixels from the top", SPAWN},
+        {"y", "DIST", "frame", "the centre, in pixels from the top", SPAWN, PARTICLES},
         ts_parse_distribution, TS_UNIT_HEIGHT, ts_apply_distribution, SCENE(y), "emit"},
     [TS_OPTION_EMIT] = {
-        {"emit", "EMITTER", "none", "a shape that holds the centres, in place of x and y", SPAWN},
+        {"emit", "EMITTER", "none", "a shape that holds the centres, in place of x and y", SPAWN, PARTICLES},
         ts_parse_emitter, TS_UNIT_NONE, ts_apply_emitter, SCENE(emitter), "x|y"},
     [TS_OPTION_RADIUS] = {
-        {"radius", "DIST", "10..60", "from centre to corner, in pixels", SPAWN},
+        {"radius", "DIST", "10..60", "from centre to corner, in pixels", SPAWN, PARTICLES},
         ts_parse_distribution, TS_UNIT_SHORTER_SIDE, ts_apply_distribution, SCENE(radius)},
     [TS_OPTION_ANGLE] = {
-        {"angle", "DIST", "0..360", "of the first corner, in degrees clockwise", SPAWN},
+        {"angle", "DIST", "0..360", "of the first corner, in degrees clockwise", SPAWN, PARTICLES},
         ts_parse_distribution, TS_UNIT_NONE, ts_apply_distribution, SCENE(angle)},
     [TS_OPTION_VELOCITY] = {
-        {"velocity", "DIST", "-10..10", "the spin, in degrees a frame", SPAWN},
+        {"velocity", "DIST", "-10..10", "the spin, in degrees a frame", SPAWN, MOTION},
         ts_parse_distribution, TS_UNIT_NONE, ts_apply_distribution, SCENE(velocity)},
     [TS_OPTION_OPACITY] = {
-        {"opacity", "DIST", "0.3..1.8", "clamped to 0..1 when drawn", SPAWN},
+        {"opacity", "DIST", "0.3..1.8", "clamped to 0..1 when drawn", SPAWN, PAINT},
         ts_parse_distribution, TS_UNIT_ONE, ts_apply_distribution, SCENE(opacity)},
     [TS_OPTION_RED] = {
-        {"red", "LO..HI", "0..255", "the red channel; both ends are included", SPAWN},
+        {"red", "LO..HI", "0..255", "the red channel; both ends are included", SPAWN, PAINT},
         ts_parse_channel, TS_UNIT_NONE, ts_apply_channel, SCENE(red), "color"},
     [TS_OPTION_GREEN] = {
-        {"green", "LO..HI", "0..255", "the green channel", SPAWN},
+        {"green", "LO..HI", "0..255", "the green channel", SPAWN, PAINT},
         ts_parse_channel, TS_UNIT_NONE, ts_apply_channel, SCENE(green), "color"},
     [TS_OPTION_BLUE] = {
-        {"blue", "LO..HI", "0..255", "the blue channel", SPAWN},
+        {"blue", "LO..HI", "0..255", "the blue channel", SPAWN, PAINT},
         ts_parse_channel, TS_UNIT_NONE, ts_apply_channel, SCENE(blue), "color"},
     [TS_OPTION_COLOR] = {
         {"color", "COLORING", "channels", "a palette, ramp or picture, in place of the channels",
-         SPAWN},
+         SPAWN, PAINT},
         ts_parse_coloring, TS_UNIT_NONE, ts_apply_coloring, SCENE(coloring), "red|green|blue"},
     [TS_OPTION_BACKGROUND] = {
         {"background", "COLOR|FILE|transparent|classic", "#000000",
-         "what lies under the triangles", DRAW},
+         "what lies under the triangles", DRAW, PICTURE},
         ts_parse_background, TS_UNIT_NONE, ts_apply_background, LOOK(background)},
     [TS_OPTION_RULE] = { /* in the order of trispawn_rule */
-        {"rule", "smooth|sharp|cimg|cimg-3.5", "smooth", "how a triangle covers pixels", DRAW},
+        {"rule", "smooth|sharp|cimg|cimg-3.5", "smooth", "how a triangle covers pixels", DRAW, PICTURE},
         ts_parse_choice, TS_UNIT_NONE, ts_apply_choice, LOOK(rule)},
     [TS_OPTION_OUTLINE] = {
-        {"outline", "COLOR|none", "none", "a line inside each triangle's edge", DRAW},
+        {"outline", "COLOR|none", "none", "a line inside each triangle's edge", DRAW, PAINT},
         ts_parse_outline, TS_UNIT_NONE, ts_apply_outline, LOOK(outline_color)},
     [TS_OPTION_OUTLINE_WIDTH] = {
-        {"outline-width", "W", "1", "in pixels; alone, it gives a white outline", DRAW},
-        ts_parse_width, TS_UNIT_SHORTER_SIDE, ts_apply_outline_width, LOOK(outline_width)},
+        {"outline-width", "W", "1", "in pixels; alone, it gives a white outline", DRAW, PAINT},
+        ts_parse_width, TS_UNIT_SHORTER_SIDE, ts_apply_outline_width, LOOK(outline_width), NULL,
+        {{TS_OPTION_OUTLINE, "white"}}},
     [TS_OPTION_TIME] = {
-        {"time", "T", "0", "turns each particle by its velocity times T", DRAW},
-        ts_parse_number, TS_UNIT_NONE, ts_apply_number, LOOK(time)},
+        {"time", "T", "0", "the moment to draw, in frames", DRAW, PICTURE},
+        ts_parse_time, TS_UNIT_NONE, ts_apply_time, LOOK(time)},
     [TS_OPTION_SCALE] = {
-        {"scale", "F", "1", "draws the same scene at F times its size", DRAW},
+        {"scale", "F", "1", "draws the same scene at F times its size", DRAW, PICTURE},
         ts_parse_scale, TS_UNIT_ONE, ts_apply_number, LOOK(scale)},
     [TS_OPTION_WRAP] = {
-        {"wrap", "yes|no", "no", "makes a picture that tiles without seams", DRAW},
-        ts_parse_switch, TS_UNIT_NONE, ts_apply_choice, LOOK(wrap)}};
+        {"wrap", "yes|no", "no", "makes a picture that tiles without seams", DRAW, PICTURE},
+        ts_parse_switch, TS_UNIT_NONE, ts_apply_choice, LOOK(wrap)},
+    [TS_OPTION_LOOP] = {
+        {"loop", "N", "none", "time T + N is the same picture as time T", SPAWN, PICTURE},
+        ts_parse_loop, TS_UNIT_NONE, ts_apply_word, SCENE(loop)},
+    [TS_OPTION_SHUTTER] = {
+        {"shutter", "S", "0", "motion blur: the mean of moments across S of a frame", DRAW, PICTURE},
+        ts_parse_width, TS_UNIT_ONE, ts_apply_number, LOOK(shutter)},
+    [TS_OPTION_LAYER] = {
+        {"layer", "NAME", "all", "starts a layer on top; the options after it are its own",
+         SPAWN | DRAW, PICTURE}},
+    [TS_OPTION_SPIN] = {
+        {"spin", "DIST", "-10..10", "another name for velocity", SPAWN, MOTION}},
+    [TS_OPTION_SPEED] = {
+        {"speed", "DIST", "0", "in pixels a frame, at birth", SPAWN, MOTION},
+        ts_parse_distribution, TS_UNIT_SHORTER_SIDE, ts_apply_distribution, SCENE(speed)},
+    [TS_OPTION_DIRECTION] = {
+        {"direction", "DIST|outward|outward:DIST", "0..360",
+         "in degrees clockwise from the right, or from the way out of the centre", SPAWN, MOTION},
+        ts_parse_direction, TS_UNIT_NONE, ts_apply_direction, SCENE(direction)},
+    [TS_OPTION_GRAVITY] = {
+        {"gravity", "GX,GY", "0,0", "in pixels a frame squared; y points down", SPAWN, MOTION},
+        ts_parse_gravity, TS_UNIT_SHORTER_SIDE, ts_apply_pair, SCENE(gravity)},
+    [TS_OPTION_DRAG] = {
+        {"drag", "K", "0", "about the share of its speed that a particle loses a frame", SPAWN,
+         MOTION},
+        ts_parse_width, TS_UNIT_ONE, ts_apply_number, SCENE(drag)},
+    [TS_OPTION_SWAY] = {
+        {"sway", "A,P", "none", "swings A pixels to each side, every P frames", SPAWN, MOTION},
+        ts_parse_sway, TS_UNIT_SHORTER_SIDE, ts_apply_pair, SCENE(sway)},
+    [TS_OPTION_BIRTH] = {
+        {"birth", "DIST", "none", "the time at which a particle appears", SPAWN, MOTION},
+        ts_parse_frames, TS_UNIT_NONE, ts_apply_distribution, SCENE(birth)},
+    [TS_OPTION_LIFE] = {
+        {"life", "DIST", "none", "the frames for which it shows; none is for ever", SPAWN, MOTION},
+        ts_parse_frames, TS_UNIT_NONE, ts_apply_distribution, SCENE(life)},
+    [TS_OPTION_RADIUS_OVER_LIFE] = {
+        {"radius-over-life", "V,V,...", "1", "factors from birth to death", SPAWN, MOTION},
+        ts_parse_curve, TS_UNIT_NONE, ts_apply_curve, SCENE(radius_over_life)},
+    [TS_OPTION_OPACITY_OVER_LIFE] = {
+        {"opacity-over-life", "V,V,...", "1", "the same for the clamped opacity", SPAWN, MOTION},
+        ts_parse_curve, TS_UNIT_NONE, ts_apply_curve, SCENE(opacity_over_life)},
+    [TS_OPTION_BURST] = {
+        {"burst", "N", "1", "each N particles share a place, a birth and a colour", SPAWN, MOTION},
+        ts_parse_burst, TS_UNIT_NONE, ts_apply_word, SCENE(burst)},
+    [TS_OPTION_STREAK] = {
+        {"streak", "T", "0", "lengthens a shape along the way that it goes in T frames", SPAWN,
+         MOTION},
+        ts_parse_width, TS_UNIT_NONE, ts_apply_number, SCENE(streak)},
+    [TS_OPTION_BLEND] = {
+        {"blend", "over|add", "over", "add is light, which hides nothing", DRAW, PAINT},
+        ts_parse_choice, TS_UNIT_NONE, ts_apply_choice, LOOK(blend)}};
 /* clang-format on */
 
 const trispawn_option *trispawn_option_at(size_t index) {
@@ -112,14 +166,18 @@ ts_option_id ts_find_option(const char *name) {
     ts_option_id id = 0;
     while (id < TS_OPTIONS && strcmp(normal, ts_options[id].row.name) != 0)
         id++;
-    return id;
+    return id == TS_OPTION_SPIN ? TS_OPTION_VELOCITY : id;
+}
+
+bool ts_is_of_picture(ts_option_id id) {
+    return ts_options[id].row.topic == PICTURE;
 }
 
 trispawn_status ts_unknown_option(trispawn_context *context, const char *name) {
     if (ts_find_choice(name + strspn(name, "-"), "o|output|device|threads|shard|encoder") >= 0)
         return ts_invalid(context, "'%s' is not part of a recipe, which only describes a scene",
                           name);
-    char names[512];
+    char names[768];
     ts_text list = {names, sizeof names, 0};
     for (ts_option_id id = 0; id < TS_OPTIONS; id++)
         if (ts_options[id].row.stages) {

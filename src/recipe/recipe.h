@@ -4,6 +4,7 @@
 #define TS_RECIPE_RECIPE_H
 
 #include <stdatomic.h>
+#include <string.h>
 
 #include "recipe/value.h"
 
@@ -34,6 +35,22 @@ typedef enum ts_option_id {
     TS_OPTION_TIME,
     TS_OPTION_SCALE,
     TS_OPTION_WRAP,
+    TS_OPTION_LOOP,
+    TS_OPTION_SHUTTER,
+    TS_OPTION_LAYER,
+    TS_OPTION_SPIN,
+    TS_OPTION_SPEED,
+    TS_OPTION_DIRECTION,
+    TS_OPTION_GRAVITY,
+    TS_OPTION_DRAG,
+    TS_OPTION_SWAY,
+    TS_OPTION_BIRTH,
+    TS_OPTION_LIFE,
+    TS_OPTION_RADIUS_OVER_LIFE,
+    TS_OPTION_OPACITY_OVER_LIFE,
+    TS_OPTION_BURST,
+    TS_OPTION_STREAK,
+    TS_OPTION_BLEND,
     TS_OPTIONS, /* their number, and "no such option" */
     /* A recipe of version 1 lists every option before this, and knows none after it. */
     TS_FIRST_LATER_OPTION = TS_OPTION_WRAP + 1
@@ -52,6 +69,7 @@ typedef struct ts_setting {
 typedef struct ts_requests {
     trispawn_spawn_desc scene;
     trispawn_draw_desc draw;
+    uint32_t version; /* of the recipe */
 } ts_requests;
 
 /* Writes a setting to its `field` of the requests, which hold the options before it. */
@@ -64,11 +82,30 @@ typedef struct ts_option {
     ts_apply_fn *apply; /* or NULL */
     size_t field;       /* an offset in ts_requests */
     const char *rivals; /* the options that it excludes, such as "x|y", or NULL */
+    struct {
+        ts_option_id id;
+        const char *value; /* NULL ends the list */
+    } implies[3];          /* for other options that were left alone */
 } ts_option;
 
-struct trispawn_recipe {
+enum { TS_LAYER_NAME_BYTES = 64 };
+
+/* How an option came by its value, since the last preset or file. */
+typedef enum ts_hold { TS_HOLD_NONE, TS_HOLD_INHERITED, TS_HOLD_DIRECT } ts_hold;
+
+/* The options of one layer. */
+typedef struct ts_sheet {
     ts_setting *settings[TS_OPTIONS]; /* NULL for the default */
-    bool direct[TS_OPTIONS];          /* it was set since the last preset or file */
+    uint8_t holds[TS_OPTIONS];
+    char name[TS_LAYER_NAME_BYTES];
+} ts_sheet;
+
+struct trispawn_recipe {
+    char scope[TS_LAYER_NAME_BYTES]; /* the layer that options go to, or "" for all */
+    uint32_t layers;                 /* that have a name */
+    /* The first has the picture's options, and those that a new layer starts from. With no named
+     * layer, it is the one layer. */
+    ts_sheet sheets[1 + TRISPAWN_MAX_LAYERS];
 };
 
 /* Where a value stood in a recipe file. */
@@ -91,6 +128,7 @@ extern const ts_option ts_options[TS_OPTIONS];
 /* Forgives letter case, leading dashes, underscores or spaces for hyphens, and "colour". */
 void ts_normalize_name(const char *name, ts_text *normal);
 ts_option_id ts_find_option(const char *name);
+bool ts_is_of_picture(ts_option_id id);
 trispawn_status ts_unknown_option(trispawn_context *context, const char *name);
 
 /* `canonical` may be NULL. */
@@ -102,8 +140,37 @@ trispawn_status ts_parse_value(trispawn_context *context, const ts_option *optio
 /* `origin` is NULL for a value that came from no file. */
 trispawn_status ts_recipe_set(trispawn_context *context, trispawn_recipe *recipe, ts_option_id id,
                               const char *text, const ts_origin *origin);
-trispawn_recipe ts_recipe_share(const trispawn_recipe *recipe);
+
+/* Puts a setting, or NULL, in a sheet in place of its rivals. A held rival or option stays. */
+void ts_offer_setting(ts_sheet *sheet, ts_option_id id, ts_setting *setting);
+void ts_reset_setting(ts_sheet *sheet, ts_option_id id);
+ts_sheet ts_share_sheet(const ts_sheet *sheet);
+void ts_release_sheet(ts_sheet *sheet);
+
+/* layers.c */
+
+void ts_recipe_share(trispawn_recipe *copy, const trispawn_recipe *recipe);
 void ts_recipe_release(trispawn_recipe *recipe);
+
+/* Whether sheet `index` takes the options that are set now. */
+static inline bool ts_in_scope(const trispawn_recipe *recipe, uint32_t index) {
+    size_t length = strlen(recipe->scope);
+    const char *name = recipe->sheets[index].name;
+    return length == 0 || (strncmp(name, recipe->scope, length) == 0 && strchr("/", name[length]));
+}
+
+/* The setting that holds in sheet `index`. */
+const ts_setting *ts_setting_in(const trispawn_recipe *recipe, uint32_t index, ts_option_id id);
+
+/* Checks a layer's name, and gives it without blanks round it; "" stands for all. */
+trispawn_status ts_read_layer_name(trispawn_context *context, const char *text,
+                                   char name[TS_LAYER_NAME_BYTES]);
+trispawn_status ts_enter_layer(trispawn_context *context, trispawn_recipe *recipe,
+                               const char *name);
+
+/* Gives the layer at hand the particles of `other`. If that is `whole`, its defaults count too. */
+trispawn_status ts_adopt(trispawn_context *context, trispawn_recipe *recipe,
+                         const trispawn_recipe *other, bool whole);
 
 /* files.c */
 
@@ -137,7 +204,8 @@ void ts_write_ini(ts_text *text, const trispawn_recipe *recipe);
 
 ts_apply_fn ts_apply_integer, ts_apply_size, ts_apply_choice, ts_apply_number,
     ts_apply_distribution, ts_apply_emitter, ts_apply_channel, ts_apply_coloring,
-    ts_apply_background, ts_apply_outline, ts_apply_outline_width;
+    ts_apply_background, ts_apply_outline, ts_apply_outline_width, ts_apply_word, ts_apply_pair,
+    ts_apply_direction, ts_apply_curve, ts_apply_time;
 
 trispawn_distribution ts_distribution_of(const ts_value *value, uint32_t width, uint32_t height);
 

@@ -14,16 +14,21 @@ static void release(ts_setting *setting) {
     }
 }
 
-trispawn_recipe ts_recipe_share(const trispawn_recipe *recipe) {
-    for (ts_option_id id = 0; id < TS_OPTIONS; id++)
-        if (recipe->settings[id])
-            atomic_fetch_add(&recipe->settings[id]->holders, 1);
-    return *recipe;
+static ts_setting *share(ts_setting *setting) {
+    if (setting)
+        atomic_fetch_add(&setting->holders, 1);
+    return setting;
 }
 
-void ts_recipe_release(trispawn_recipe *recipe) {
+ts_sheet ts_share_sheet(const ts_sheet *sheet) {
     for (ts_option_id id = 0; id < TS_OPTIONS; id++)
-        release(recipe->settings[id]);
+        (void)share(sheet->settings[id]);
+    return *sheet;
+}
+
+void ts_release_sheet(ts_sheet *sheet) {
+    for (ts_option_id id = 0; id < TS_OPTIONS; id++)
+        release(sheet->settings[id]);
 }
 
 /* Takes over the file's picture. The lines are made here, once, so that writing is a copy. */
@@ -79,56 +84,96 @@ static trispawn_status make(trispawn_context *context, ts_option_id id, const ch
             problem = context->error;
         }
         ts_put(&canonical, file.path);
-    } else if (strcmp(spelling, row->default_value) == 0) {
+    } else if (strcmp(spelling, row->default_value) == 0 && value.fraction == 0) {
         *setting = NULL;
         return TRISPAWN_OK;
     }
     return pack(context, row->name, &value, spelling, &file, problem, setting);
 }
 
-static void replace(trispawn_recipe *recipe, ts_option_id id, ts_setting *setting) {
-    release(recipe->settings[id]);
-    recipe->settings[id] = setting;
+void ts_reset_setting(ts_sheet *sheet, ts_option_id id) {
+    release(sheet->settings[id]);
+    sheet->settings[id] = NULL;
 }
 
 static bool are_rivals(ts_option_id id, ts_option_id other) {
-    return ts_find_choice(ts_options[other].row.name, ts_options[id].rivals) >= 0;
+    return ts_options[id].rivals &&
+           ts_find_choice(ts_options[other].row.name, ts_options[id].rivals) >= 0;
 }
 
-static trispawn_status displace_rivals(trispawn_context *context, trispawn_recipe *recipe,
-                                       ts_option_id id) {
+/* The first rival that has a value and at least that hold, or TS_OPTIONS. */
+static ts_option_id rival_in(const ts_sheet *sheet, ts_option_id id, ts_hold hold) {
+    ts_option_id rival = ts_options[id].rivals ? 0 : TS_OPTIONS;
+    while (rival < TS_OPTIONS &&
+           !(sheet->settings[rival] && sheet->holds[rival] >= hold && are_rivals(id, rival)))
+        rival++;
+    return rival;
+}
 
-    for (ts_option_id rival = 0; rival < TS_OPTIONS; rival++)
-        if (recipe->direct[rival] && recipe->settings[rival] && are_rivals(id, rival))
-            return ts_invalid(context, "%s and %s cannot be used together: one replaces the other",
-                              ts_options[rival].row.name, ts_options[id].row.name);
-    for (ts_option_id rival = 0; rival < TS_OPTIONS; rival++)
-        if (recipe->settings[rival] && are_rivals(id, rival))
-            replace(recipe, rival, NULL);
+static void put_setting(ts_sheet *sheet, ts_option_id id, ts_setting *setting) {
+    for (ts_option_id rival; setting && (rival = rival_in(sheet, id, TS_HOLD_NONE)) < TS_OPTIONS;)
+        ts_reset_setting(sheet, rival);
+    (void)share(setting);
+    release(sheet->settings[id]);
+    sheet->settings[id] = setting;
+}
+
+void ts_offer_setting(ts_sheet *sheet, ts_option_id id, ts_setting *setting) {
+    if (!sheet->holds[id] && rival_in(sheet, id, TS_HOLD_INHERITED) == TS_OPTIONS)
+        put_setting(sheet, id, setting);
+}
+
+enum { MOST_IMPLIED = TS_COUNT_OF(ts_options[0].implies) };
+
+/* made[0] is the option's own setting, and the rest are those that it implies. */
+static trispawn_status make_all(trispawn_context *context, ts_option_id id, const char *text,
+                                const ts_origin *origin, ts_setting **made) {
+    const ts_option *option = &ts_options[id];
+    TS_TRY(make(context, id, text, origin, made));
+    /* Even the default width asks for an outline. */
+    bool implies = made[0] || id == TS_OPTION_OUTLINE_WIDTH;
+    for (size_t i = 0; implies && i < MOST_IMPLIED && option->implies[i].value; i++)
+        TS_TRY(make(context, option->implies[i].id, option->implies[i].value, NULL, made + 1 + i));
     return TRISPAWN_OK;
 }
 
-/* A width asks for an outline, unless "none" came with it. */
-static trispawn_status imply_outline(trispawn_context *context, trispawn_recipe *recipe) {
-    if (recipe->settings[TS_OPTION_OUTLINE] || recipe->direct[TS_OPTION_OUTLINE])
-        return TRISPAWN_OK;
-    return make(context, TS_OPTION_OUTLINE, "white", NULL, &recipe->settings[TS_OPTION_OUTLINE]);
+static bool takes(const trispawn_recipe *recipe, uint32_t index, ts_option_id id) {
+    return ts_is_of_picture(id) ? index == 0 : ts_in_scope(recipe, index);
+}
+
+static ts_hold hold_in(const trispawn_recipe *recipe, uint32_t index) {
+    return index == 0 || *recipe->scope ? TS_HOLD_DIRECT : TS_HOLD_INHERITED;
+}
+
+static trispawn_status put_all(trispawn_context *context, trispawn_recipe *recipe, ts_option_id id,
+                               ts_setting **made) {
+    for (uint32_t index = 0; made[0] && index <= recipe->layers; index++) {
+        ts_option_id rival = rival_in(&recipe->sheets[index], id, TS_HOLD_DIRECT);
+        if (takes(recipe, index, id) && hold_in(recipe, index) == TS_HOLD_DIRECT &&
+            rival < TS_OPTIONS)
+            return ts_invalid(context, "%s and %s cannot be used together: one replaces the other",
+                              ts_options[rival].row.name, ts_options[id].row.name);
+    }
+    for (uint32_t index = 0; index <= recipe->layers; index++) {
+        ts_sheet *sheet = &recipe->sheets[index];
+        if (!takes(recipe, index, id))
+            continue;
+        put_setting(sheet, id, made[0]);
+        sheet->holds[id] = (uint8_t)hold_in(recipe, index);
+        for (size_t i = 0; i < MOST_IMPLIED; i++)
+            if (made[1 + i] && !sheet->settings[ts_options[id].implies[i].id])
+                ts_offer_setting(sheet, ts_options[id].implies[i].id, made[1 + i]);
+    }
+    return TRISPAWN_OK;
 }
 
 trispawn_status ts_recipe_set(trispawn_context *context, trispawn_recipe *recipe, ts_option_id id,
                               const char *text, const ts_origin *origin) {
-    ts_setting *setting = NULL;
-    TS_TRY(make(context, id, text, origin, &setting));
-    trispawn_status status = TRISPAWN_OK;
-    if (id == TS_OPTION_OUTLINE_WIDTH)
-        status = imply_outline(context, recipe);
-    else if (setting && ts_options[id].rivals)
-        status = displace_rivals(context, recipe, id);
-    if (status != TRISPAWN_OK) {
-        release(setting);
-        return status;
-    }
-    replace(recipe, id, setting);
-    recipe->direct[id] = true;
-    return TRISPAWN_OK;
+    ts_setting *made[1 + MOST_IMPLIED] = {NULL};
+    trispawn_status status = make_all(context, id, text, origin, made);
+    if (status == TRISPAWN_OK)
+        status = put_all(context, recipe, id, made);
+    for (size_t i = 0; i < TS_COUNT_OF(made); i++)
+        release(made[i]);
+    return status;
 }

@@ -5,7 +5,7 @@
 #include "core/context.h"
 #include "recipe/text.h"
 
-enum { TS_MAX_ARGS = 4 };
+enum { TS_MAX_ARGS = 4, TS_NUMBER_TEXT_BYTES = 64 };
 
 /* What 100% of a length is. The letters are used in tables. */
 typedef enum ts_unit {
@@ -28,6 +28,10 @@ typedef struct ts_value {
     uint64_t integers[2];
     ts_number args[TS_MAX_ARGS];
     const char *path; /* within the text that was parsed: the file that the value needs */
+    trispawn_curve curve;
+    /* A time, with all its digits. Recipes of version 1 hold only args[0]. */
+    double whole, fraction;
+    char digits[TS_NUMBER_TEXT_BYTES];
     uint32_t stop_count;
     uint32_t stops[TRISPAWN_MAX_STOPS]; /* a single colour is stops[0] */
 } ts_value;
@@ -57,6 +61,21 @@ bool ts_parse_coloring(ts_parser *parser);
 bool ts_parse_background(ts_parser *parser);
 bool ts_parse_outline(ts_parser *parser);
 bool ts_parse_csv(ts_parser *parser);
+bool ts_parse_time(ts_parser *parser);
+bool ts_parse_loop(ts_parser *parser);
+bool ts_parse_burst(ts_parser *parser);
+bool ts_parse_direction(ts_parser *parser);
+bool ts_parse_frames(ts_parser *parser);
+bool ts_parse_gravity(ts_parser *parser);
+bool ts_parse_sway(ts_parser *parser);
+bool ts_parse_curve(ts_parser *parser);
+
+/* If all the text is one of `words`, such as "none|off", this spells it as the first. */
+bool ts_take_word(ts_parser *parser, const char *words);
+
+/* Reads all the rest as numbers with commas between. `units` has a ts_unit for each, or 'u' for the
+ * option's own. */
+bool ts_scan_args(ts_parser *parser, const char *units);
 
 /* These two return false. */
 bool ts_complain(ts_parser *parser, const char *complaint);

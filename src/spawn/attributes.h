@@ -4,6 +4,7 @@
 #ifndef TS_SPAWN_ATTRIBUTES_H
 #define TS_SPAWN_ATTRIBUTES_H
 
+#include <math.h>
 #include <stdbool.h>
 #include <trispawn.h>
 
@@ -16,7 +17,13 @@
     X(radius, 0)                                                                                   \
     X(angle, 0)                                                                                    \
     X(velocity, 0)                                                                                 \
-    X(opacity, 1)
+    X(opacity, 1)                                                                                  \
+    X(vx, 0)                                                                                       \
+    X(vy, 0)                                                                                       \
+    X(birth, 0)                                                                                    \
+    X(life, INFINITY)                                                                              \
+    X(phase, 0)                                                                                    \
+    X(stretch, 1)
 
 #define TS_ATTRIBUTE_ID(name, absent) TS_ATTRIBUTE_##name,
 enum { TS_ATTRIBUTES(TS_ATTRIBUTE_ID) TS_ATTRIBUTE_COUNT };
@@ -29,14 +36,22 @@ typedef uint32_t ts_attribute_set;
 /* What the nine words of a particle give. */
 #define TS_BASIC_ATTRIBUTES ((2 * TS_HAS(opacity) - 1) | TS_HAS_COLOR)
 
+/* What only moving reads. */
+#define TS_MOTION_ATTRIBUTES                                                                       \
+    (TS_HAS(vx) | TS_HAS(vy) | TS_HAS(birth) | TS_HAS(life) | TS_HAS(phase))
+
 TS_INLINE ts_attribute_set ts_attributes_in(const trispawn_particles *particles) {
-#define TS_ATTRIBUTE_BIT(name, absent) (particles->name ? TS_HAS(name) : 0) |
-    return TS_ATTRIBUTES(TS_ATTRIBUTE_BIT)(particles->color ? TS_HAS_COLOR : 0);
+    ts_attribute_set set = particles->color ? TS_HAS_COLOR : 0;
+#define TS_ADD_ATTRIBUTE(name, absent) set |= particles->name ? TS_HAS(name) : 0;
+    TS_ATTRIBUTES(TS_ADD_ATTRIBUTE)
+    return set;
 }
 
 TS_INLINE bool ts_floats_are_aligned(const trispawn_particles *particles, size_t alignment) {
-#define TS_ATTRIBUTE_ADDRESS(name, absent) (uintptr_t) particles->name |
-    return (TS_ATTRIBUTES(TS_ATTRIBUTE_ADDRESS) 0) % alignment == 0;
+    uintptr_t bits = 0;
+#define TS_ADD_ADDRESS(name, absent) bits |= (uintptr_t)particles->name;
+    TS_ATTRIBUTES(TS_ADD_ADDRESS)
+    return bits % alignment == 0;
 }
 
 #endif

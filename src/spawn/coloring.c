@@ -11,7 +11,7 @@
 enum { RAMP_STEPS = 4096 };
 
 static trispawn_status check_stops(trispawn_context *context, const trispawn_coloring *coloring) {
-    if ((unsigned)coloring->along > TRISPAWN_ALONG_RADIUS)
+    if ((unsigned)coloring->along > TRISPAWN_ALONG_AGE)
         return ts_invalid(context, "coloring.along is %d, which is no trispawn_along",
                           (int)coloring->along);
     if (coloring->stop_count - 1 >= TRISPAWN_MAX_STOPS)
@@ -108,7 +108,8 @@ static uint64_t key_of_stops(const trispawn_coloring *coloring) {
     return key | 1;
 }
 
-/* The colours span the attribute's range, or the middle 98% of one that has no ends. */
+/* The colours span the attribute's range, or the middle 98% of one that has no ends. Along the
+ * age, every particle is born with the first. */
 static void set_along(trispawn_spawner *spawner, trispawn_along along) {
     const trispawn_sampler *sampler = along == TRISPAWN_ALONG_X   ? &spawner->x
                                       : along == TRISPAWN_ALONG_Y ? &spawner->y
@@ -118,11 +119,12 @@ static void set_along(trispawn_spawner *spawner, trispawn_along along) {
     float hi = ts_has_ends(sampler) ? sampler->most : trispawn_sample(sampler, ~percent);
     spawner->along = along;
     spawner->along_start = lo;
-    spawner->along_scale =
-        lo < hi ? (float)TS_MIN(spawner->colors.width / ((double)hi - lo), FLT_MAX) : 0;
+    spawner->along_scale = lo < hi && along != TRISPAWN_ALONG_AGE
+                               ? (float)TS_MIN(spawner->colors.width / ((double)hi - lo), FLT_MAX)
+                               : 0;
 }
 
-trispawn_status ts_set_coloring(trispawn_context *context, trispawn_memory memory,
+trispawn_status ts_set_coloring(trispawn_context *context, trispawn_memory memory, uint32_t layer,
                                 trispawn_spawner *spawner, const trispawn_spawn_desc *desc) {
     const trispawn_channel_range ranges[] = {desc->red, desc->green, desc->blue};
     const trispawn_coloring *coloring = &desc->coloring;
@@ -138,14 +140,14 @@ trispawn_status ts_set_coloring(trispawn_context *context, trispawn_memory memor
     if (coloring->kind == TRISPAWN_COLORING_IMAGE) {
         colors->width = coloring->picture->width;
         colors->height = coloring->picture->height;
-        return ts_cached_table(context, TS_USE_SPAWN_COLORS, memory, coloring->picture->hash,
-                               (size_t)colors->width * colors->height, list_pixels,
-                               coloring->picture, &colors->words);
+        return ts_cached_table(context, TS_USE_SPAWN_COLORS + layer, memory,
+                               coloring->picture->hash, (size_t)colors->width * colors->height,
+                               list_pixels, coloring->picture, &colors->words);
     }
     spawner->coloring = TRISPAWN_COLORING_PALETTE;
     colors->width = (coloring->stop_count - 1) * steps_between_stops(coloring) + 1;
     colors->height = 1;
     set_along(spawner, coloring->along);
-    return ts_cached_table(context, TS_USE_SPAWN_COLORS, memory, key_of_stops(coloring),
+    return ts_cached_table(context, TS_USE_SPAWN_COLORS + layer, memory, key_of_stops(coloring),
                            colors->width, list_stops, coloring, &colors->words);
 }

@@ -139,12 +139,12 @@ static void sum_mask(const void *source, uint32_t *words) {
     }
 }
 
-trispawn_status ts_set_mask(trispawn_context *context, trispawn_memory memory,
+trispawn_status ts_set_mask(trispawn_context *context, trispawn_memory memory, uint32_t layer,
                             trispawn_spawner *spawner, const trispawn_picture *picture) {
     trispawn_pixel_table *mask = &spawner->shape.mask;
     mask->width = picture->width;
     mask->height = picture->height;
-    return ts_cached_table(context, TS_USE_SPAWN_MASK, memory, picture->hash,
+    return ts_cached_table(context, TS_USE_SPAWN_MASK + layer, memory, picture->hash,
                            ((size_t)mask->width + 1) * mask->height, sum_mask, picture,
                            &mask->words);
 }

@@ -63,19 +63,36 @@ static void resume_xorwow(const spawning *work, cursor *tile, ts_word_tile *word
             words[word][i] = trispawn_xorwow_next(&states[i].stream);
 }
 
+static void read_later(const spawning *work, const cursor *tile, ts_word_tile *words) {
+    ts_attribute_set wanted = ts_attributes_in(&work->job->particles);
+    ts_word_tile *later = words + TS_LATER_TILES;
+    if (wanted & TS_FIRST_BLOCK_ATTRIBUTES)
+        work->philox(tile->seed, tile->index, ts_later_block(0), tile->count, later);
+    if (wanted & TS_SECOND_BLOCK_ATTRIBUTES)
+        work->philox(tile->seed, tile->index, ts_later_block(4), tile->count, later + 4);
+
+    uint64_t burst = work->job->later.burst;
+    for (size_t i = 0; burst > 1 && i < tile->count;) {
+        ts_burst shared = ts_burst_at(tile->seed, (tile->index + i) / burst);
+        for (size_t end = TS_MIN(i + burst - (tile->index + i) % burst, tile->count); i < end; i++)
+            ts_join_burst(&shared, (uint32_t *)words + i, (uint32_t *)later + i, TS_TILE);
+    }
+}
+
 /* Fills elements `at` to `end` - 1, which belong to one scene. */
 static void spawn_run(const spawning *work, size_t at, size_t end) {
     static read_fn *const READ[] = {TS_SPAWNING_GENERATORS(TS_NAMED, read_)};
     static read_fn *const RESUME[] = {TS_SPAWNING_GENERATORS(TS_NAMED, resume_)};
     const ts_spawn_job *job = work->job;
     read_fn *read = (job->states_use == TS_STATES_RESUME ? RESUME : READ)[job->spawner.generator];
-    _Alignas(32) ts_word_tile words[4 * TS_PARTICLE_BLOCKS];
+    _Alignas(32) ts_word_tile words[TS_WORD_TILES];
     cursor tile = {.seed = trispawn_scene_seed(job->seed, job->scene + at / job->count),
                    .index = job->first + at % job->count,
                    .at = at};
     for (; tile.at < end; tile.at += tile.count, tile.index += tile.count) {
         tile.count = TS_MIN(end - tile.at, TS_TILE);
         read(work, &tile, words);
+        read_later(work, &tile, words);
         work->make(job, words, tile.index, tile.count, tile.at);
     }
 }

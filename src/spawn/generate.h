@@ -9,10 +9,15 @@
 
 enum { TS_PARTICLE_BLOCKS = TS_CEIL_DIV(TRISPAWN_PARTICLE_WORDS, 4) }; /* of Philox */
 
+/* A tile's own words, and then its later ones. */
+enum {
+    TS_LATER_TILES = 4 * TS_PARTICLE_BLOCKS,
+    TS_WORD_TILES = TS_LATER_TILES + TS_LATER_OWN_WORDS
+};
+
 /* Writes exactly `count` particles, from element `at` of the job's arrays on. */
-typedef void ts_particle_tile_fn(const ts_spawn_job *job,
-                                 ts_word_tile words[TRISPAWN_PARTICLE_WORDS], uint64_t first,
-                                 size_t count, size_t at);
+typedef void ts_particle_tile_fn(const ts_spawn_job *job, ts_word_tile words[TS_WORD_TILES],
+                                 uint64_t first, size_t count, size_t at);
 TS_SIMD_DECLARE(ts_particle_tile_fn, ts_particle_tile);
 
 #endif

@@ -6,7 +6,7 @@
 typedef struct tile {
     const trispawn_spawner *spawner;
     ts_word_tile *words;
-    uint64_t first;
+    uint64_t first, burst;
     size_t count;
     float *x, *y, *radius; /* the caller's, or stand-ins if a colour needs what was left out */
 } tile;
@@ -14,8 +14,9 @@ typedef struct tile {
 TS_INLINE void emit_as(trispawn_emitter_kind kind, tile t, float *restrict x, float *restrict y) {
     const trispawn_spawner spawner = *t.spawner;
     for (size_t i = 0; i < t.count; i++) {
-        trispawn_point point = trispawn_emit(
-            kind, &spawner, t.first + i, t.words[TRISPAWN_WORD_X][i], t.words[TRISPAWN_WORD_Y][i]);
+        uint64_t cell = kind == TRISPAWN_EMITTER_GRID ? (t.first + i) / t.burst : 0;
+        trispawn_point point = trispawn_emit(kind, &spawner, cell, t.words[TRISPAWN_WORD_X][i],
+                                             t.words[TRISPAWN_WORD_Y][i]);
         x[i] = point.x;
         y[i] = point.y;
     }
@@ -58,7 +59,44 @@ static void store_colors(const uint32_t *colors, size_t count, uint8_t *to, size
         memcpy(to + pitch * i, &colors[i], 3);
 }
 
-void TS_SIMD(ts_particle_tile)(const ts_spawn_job *job, ts_word_tile words[TRISPAWN_PARTICLE_WORDS],
+/* Does nothing without the array. */
+static void sample(const tile *t, const trispawn_sampler *sampler, int word, float *array,
+                   size_t at) {
+    if (array)
+        TS_SIMD(ts_sample_tile)(sampler, t->words[word], t->count, array + at);
+}
+
+static void launch(const ts_later *later, tile t, float *restrict vx, float *restrict vy) {
+    const trispawn_point centre = later->centre;
+    sample(&t, &later->speed, TS_LATER_TILES + TS_LATER_SPEED, vx, 0);
+    sample(&t, &later->direction, TS_LATER_TILES + TS_LATER_DIRECTION, vy, 0);
+    for (size_t i = 0; i < t.count; i++) {
+        trispawn_point velocity = ts_launch(vx[i], vy[i]);
+        vx[i] = velocity.x;
+        vy[i] = velocity.y;
+    }
+    for (size_t i = 0, count = later->outward ? t.count : 0; i < count; i++) {
+        trispawn_point velocity =
+            ts_turn_outward((trispawn_point){vx[i], vy[i]}, (trispawn_point){t.x[i], t.y[i]},
+                            centre, t.words[TRISPAWN_WORD_Y][i]);
+        vx[i] = velocity.x;
+        vy[i] = velocity.y;
+    }
+}
+
+static void make_later(const ts_spawn_job *job, const tile *t, size_t at) {
+    const trispawn_particles *out = &job->particles;
+    const ts_later *later = &job->later;
+    float spare[TS_TILE];
+    if (out->vx || out->vy)
+        launch(later, *t, out->vx ? out->vx + at : spare, out->vy ? out->vy + at : spare);
+    sample(t, &later->birth, TS_LATER_TILES + TS_LATER_BIRTH, out->birth, at);
+    sample(t, &later->life, TS_LATER_TILES + TS_LATER_LIFE, out->life, at);
+    sample(t, &later->phase, TS_LATER_TILES + TS_LATER_PHASE, out->phase, at);
+    sample(t, &later->stretch, TS_LATER_TILES + TS_LATER_STRETCH, out->stretch, at);
+}
+
+void TS_SIMD(ts_particle_tile)(const ts_spawn_job *job, ts_word_tile words[TS_WORD_TILES],
                                uint64_t first, size_t count, size_t at) {
     const trispawn_spawner *spawner = &job->spawner;
     const trispawn_particles *out = &job->particles;
@@ -66,24 +104,20 @@ void TS_SIMD(ts_particle_tile)(const ts_spawn_job *job, ts_word_tile words[TRISP
     tile t = {spawner,
               words,
               first,
+              job->later.burst,
               count,
               out->x ? out->x + at : spare[0],
               out->y ? out->y + at : spare[1],
               out->radius ? out->radius + at : spare[2]};
     place(&t);
-    TS_SIMD(ts_sample_tile)(&spawner->radius, words[TRISPAWN_WORD_RADIUS], count, t.radius);
-    if (out->angle)
-        TS_SIMD(ts_sample_tile)
-    (&spawner->angle, words[TRISPAWN_WORD_ANGLE], count, out->angle + at);
-    if (out->velocity)
-        TS_SIMD(ts_sample_tile)
-    (&spawner->velocity, words[TRISPAWN_WORD_VELOCITY], count, out->velocity + at);
-    if (out->opacity)
-        TS_SIMD(ts_sample_tile)
-    (&spawner->opacity, words[TRISPAWN_WORD_OPACITY], count, out->opacity + at);
+    sample(&t, &spawner->radius, TRISPAWN_WORD_RADIUS, t.radius, 0);
+    sample(&t, &spawner->angle, TRISPAWN_WORD_ANGLE, out->angle, at);
+    sample(&t, &spawner->velocity, TRISPAWN_WORD_VELOCITY, out->velocity, at);
+    sample(&t, &spawner->opacity, TRISPAWN_WORD_OPACITY, out->opacity, at);
     if (out->color) {
         uint32_t colors[TS_TILE];
         make_colors(t, colors);
         store_colors(colors, count, out->color + at * out->color_pitch, out->color_pitch);
     }
+    make_later(job, &t, at);
 }

@@ -5,6 +5,7 @@
 #include <trispawn/math/generators.h>
 
 #include "core/backend.h"
+#include "spawn/later.h"
 
 TS_BEGIN_C
 
@@ -12,9 +13,11 @@ typedef enum ts_states_use { TS_STATES_NONE, TS_STATES_SAVE, TS_STATES_RESUME } 
 
 typedef struct ts_spawn_job {
     trispawn_spawner spawner;
+    ts_later later;
     uint64_t seed, scene; /* of the first scene, not yet mixed */
     uint64_t first, count;
     uint32_t scenes;
+    uint32_t layer; /* whose tables the context keeps */
     ts_states_use states_use;
     void *states;                 /* [count] */
     trispawn_particles particles; /* [scenes][count] */

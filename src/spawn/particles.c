@@ -9,7 +9,8 @@ TS_DEFINE_INIT(trispawn_particles, particles, TRISPAWN_PARTICLES_INIT)
 
 enum { ARRAY_ALIGNMENT = 256 };
 
-#define ROW(name, absent) {#name, offsetof(trispawn_particles, name), absent},
+#define ROW(name, absent)                                                                          \
+    {#name, offsetof(trispawn_particles, name), absent, !(TS_HAS(name) & TS_MOTION_ATTRIBUTES)},
 static const trispawn_attribute ATTRIBUTES[] = {TS_ATTRIBUTES(ROW)};
 
 #define FIELD(name, absent) "particles." #name,
@@ -72,13 +73,9 @@ trispawn_particles ts_particles_in(void *block, trispawn_memory memory, ts_attri
     return particles;
 }
 
-trispawn_status trispawn_alloc_particles(trispawn_context *context, trispawn_particles *particles,
-                                         trispawn_buffer **buffer) {
-    const ts_attribute_set attributes = TS_BASIC_ATTRIBUTES;
+trispawn_status ts_alloc_particles(trispawn_context *context, ts_attribute_set attributes,
+                                   trispawn_particles *particles, trispawn_buffer **buffer) {
     trispawn_particles own;
-    if (buffer)
-        *buffer = NULL;
-    TS_TRY(ts_enter(context));
     TS_TRY(read_layout(context, &own, particles));
     size_t float_bytes = ts_particle_bytes(attributes & ~TS_HAS_COLOR, own.count);
     TS_TRY(trispawn_alloc(context, own.memory, float_bytes + own.count * own.color_pitch, buffer));
@@ -87,6 +84,23 @@ trispawn_status trispawn_alloc_particles(trispawn_context *context, trispawn_par
     made.color_pitch = own.color_pitch;
     ts_write_struct(particles, &made);
     return TRISPAWN_OK;
+}
+
+trispawn_status trispawn_alloc_particles(trispawn_context *context, trispawn_particles *particles,
+                                         trispawn_buffer **buffer) {
+    if (buffer)
+        *buffer = NULL;
+    TS_TRY(ts_enter(context));
+    return ts_alloc_particles(context, TS_BASIC_ATTRIBUTES, particles, buffer);
+}
+
+trispawn_particles ts_only(const trispawn_particles *particles, ts_attribute_set attributes) {
+    trispawn_particles kept = *particles;
+    for (int i = 0; i < TS_ATTRIBUTE_COUNT; i++)
+        if (!(attributes >> i & 1))
+            *array_of(&kept, i) = NULL;
+    kept.color = attributes & TS_HAS_COLOR ? kept.color : NULL;
+    return kept;
 }
 
 trispawn_particles ts_slice_particles(const trispawn_particles *particles, uint64_t first,
@@ -106,11 +120,23 @@ trispawn_status ts_copy_particles(trispawn_context *context, const trispawn_part
     bool on_gpu = to->memory == TRISPAWN_MEMORY_DEVICE || from->memory == TRISPAWN_MEMORY_DEVICE;
     size_t bytes = from->count * sizeof(float);
     for (int i = 0; i < TS_ATTRIBUTE_COUNT; i++)
-        if (*array_of(to, i))
+        if (*array_of(to, i) && *array_of(to, i) != *array_of(from, i))
             TS_TRY(ts_copy_rows(context, on_gpu, *array_of(to, i), bytes, *array_of(from, i), bytes,
                                 bytes, 1));
     return ts_copy_rows(context, on_gpu, to->color, to->color_pitch, from->color, from->color_pitch,
-                        3, to->color ? from->count : 0);
+                        3, to->color && to->color != from->color ? from->count : 0);
+}
+
+trispawn_status ts_check_copy(trispawn_context *context, const trispawn_particles *to,
+                              const trispawn_particles *from) {
+    if (to->count < from->count)
+        return ts_invalid(context, "cannot copy %" PRIu64 " particles into arrays of %" PRIu64,
+                          from->count, to->count);
+    ts_attribute_set missing = ts_attributes_in(to) & ~ts_attributes_in(from);
+    if (missing)
+        return ts_invalid(context, "cannot copy %s: the source has no such array",
+                          FIELDS[__builtin_ctz(missing)]);
+    return TRISPAWN_OK;
 }
 
 trispawn_status trispawn_copy_particles(trispawn_context *context, const trispawn_particles *to,
@@ -119,13 +145,7 @@ trispawn_status trispawn_copy_particles(trispawn_context *context, const trispaw
     TS_TRY(ts_enter(context));
     TS_TRY(ts_read_particles(context, &target, to));
     TS_TRY(ts_read_particles(context, &source, from));
-    if (target.count < source.count)
-        return ts_invalid(context, "cannot copy %" PRIu64 " particles into arrays of %" PRIu64,
-                          source.count, target.count);
-    ts_attribute_set missing = ts_attributes_in(&target) & ~ts_attributes_in(&source);
-    if (missing)
-        return ts_invalid(context, "cannot copy %s: the source has no such array",
-                          FIELDS[__builtin_ctz(missing)]);
+    TS_TRY(ts_check_copy(context, &target, &source));
     TS_TRY(ts_copy_particles(context, &target, &source));
     return ts_finish_copy(context, target.memory, source.memory);
 }

@@ -17,6 +17,16 @@ size_t ts_particle_bytes(ts_attribute_set attributes, uint64_t count);
 trispawn_particles ts_particles_in(void *block, trispawn_memory memory, ts_attribute_set attributes,
                                    uint64_t count);
 
+trispawn_status ts_alloc_particles(trispawn_context *context, ts_attribute_set attributes,
+                                   trispawn_particles *particles, trispawn_buffer **buffer);
+
+/* The same without any other arrays. */
+trispawn_particles ts_only(const trispawn_particles *particles, ts_attribute_set attributes);
+
+/* Refuses too short a target, and an array that the source lacks. */
+trispawn_status ts_check_copy(trispawn_context *context, const trispawn_particles *to,
+                              const trispawn_particles *from);
+
 /* The part of the arrays from element `first` on. */
 trispawn_particles ts_slice_particles(const trispawn_particles *particles, uint64_t first,
                                       uint64_t count);

@@ -4,6 +4,7 @@
 #include "core/gpu.h"
 #include "random/generators.h"
 #include "random/states.h"
+#include "spawn/motion.h"
 #include "spawn/spawn.h"
 
 /* Work on host arrays goes in parts, which bound the GPU's memory and pace the progress reports. */
@@ -18,13 +19,16 @@ static trispawn_status run_job(trispawn_context *context, const trispawn_spawn_d
     job.scene = desc->scene;
     job.first = desc->first;
     job.count = desc->count;
-    TS_TRY(ts_make_spawner(context, job.particles.memory, desc, &job.spawner));
+    TS_TRY(ts_make_spawner(context, job.particles.memory, job.layer, desc, &job.spawner));
+    ts_set_motion(&job.later, &job.spawner, desc);
     return TS_BACKEND(job.particles.memory, spawn)(context, &job);
 }
 
 trispawn_status ts_spawn_scenes(trispawn_context *context, const trispawn_spawn_desc *desc,
-                                uint32_t scenes, const trispawn_particles *particles) {
-    return run_job(context, desc, (ts_spawn_job){.scenes = scenes, .particles = *particles});
+                                uint32_t scenes, uint32_t layer,
+                                const trispawn_particles *particles) {
+    return run_job(context, desc,
+                   (ts_spawn_job){.scenes = scenes, .layer = layer, .particles = *particles});
 }
 
 static trispawn_status spawn_through_gpu(trispawn_context *context, const trispawn_spawn_desc *desc,

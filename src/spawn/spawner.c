@@ -5,6 +5,8 @@
 
 #include "random/generators.h"
 #include "random/xorwow.h"
+#include "spawn/motion.h"
+#include "spawn/particles.h"
 #include "spawn/parts.h"
 
 TS_DEFINE_INIT(trispawn_spawn_desc, desc, TRISPAWN_SPAWN_DESC_INIT)
@@ -26,10 +28,30 @@ static trispawn_status check_generator(trispawn_context *context, trispawn_gener
         ts_generator_of(generator)->name);
 }
 
+/* The name's FNV-1a hash is mixed in as a scene's number is. */
+static uint64_t seed_of_layer(uint64_t seed, const char *name) {
+    if (!name || !*name)
+        return seed;
+    uint64_t hash = 0xCBF29CE484222325;
+    for (; *name; name++)
+        hash = (hash ^ (unsigned char)*name) * 0x100000001B3;
+    return trispawn_scene_seed(seed, hash);
+}
+
+/* A program that lists the fields of release 1.0 in order leaves the rest zero when it is built
+ * again. That is no valid request, so it stands for the defaults. */
+static void default_later_fields(trispawn_spawn_desc *desc) {
+    static const trispawn_spawn_desc DEFAULTS = TRISPAWN_SPAWN_DESC_INIT, ZEROS;
+    const size_t start = offsetof(trispawn_spawn_desc, layer), bytes = sizeof *desc - start;
+    if (memcmp((const char *)desc + start, (const char *)&ZEROS + start, bytes) == 0)
+        memcpy((char *)desc + start, (const char *)&DEFAULTS + start, bytes);
+}
+
 trispawn_status ts_read_spawn_desc(trispawn_context *context, trispawn_spawn_desc *desc,
                                    const trispawn_spawn_desc *given) {
     *desc = (trispawn_spawn_desc)TRISPAWN_SPAWN_DESC_INIT;
     TS_TRY(ts_read_struct(context, desc, given, "spawn_desc"));
+    default_later_fields(desc);
     TS_TRY(check_generator(context, desc->generator));
     if (desc->count > TRISPAWN_FILL_SUBSEQUENCE - desc->first)
         return ts_invalid(context,
@@ -49,7 +71,31 @@ trispawn_status ts_read_spawn_desc(trispawn_context *context, trispawn_spawn_des
     for (size_t i = 0; i < TS_COUNT_OF(names); i++)
         TS_TRY(ts_check_distribution(context, &attributes[i], names[i]));
     TS_TRY(ts_check_emitter(context, &desc->emitter));
-    return ts_check_coloring(context, desc);
+    TS_TRY(ts_check_coloring(context, desc));
+    TS_TRY(ts_check_motion(context, desc));
+    desc->seed = seed_of_layer(desc->seed, desc->layer);
+    desc->layer = NULL;
+    return TRISPAWN_OK;
+}
+
+ts_attribute_set ts_attributes_of(const trispawn_spawn_desc *desc) {
+    return TS_BASIC_ATTRIBUTES | ts_motion_attributes(desc);
+}
+
+int trispawn_scene_has(const trispawn_spawn_desc *desc, const trispawn_attribute *attribute) {
+    trispawn_spawn_desc own = TRISPAWN_SPAWN_DESC_INIT;
+    memcpy(&own, desc, TS_MIN(desc->size, sizeof own));
+    return ts_attributes_of(&own) >> (attribute - trispawn_attribute_at(0)) & 1;
+}
+
+trispawn_status trispawn_alloc_for_scene(trispawn_context *context, const trispawn_spawn_desc *desc,
+                                         trispawn_particles *particles, trispawn_buffer **buffer) {
+    trispawn_spawn_desc own;
+    if (buffer)
+        *buffer = NULL;
+    TS_TRY(ts_enter(context));
+    TS_TRY(ts_read_spawn_desc(context, &own, desc));
+    return ts_alloc_particles(context, ts_attributes_of(&own), particles, buffer);
 }
 
 /* All but the colours and the tables. */
@@ -79,15 +125,15 @@ ts_spawn_bounds ts_bounds_of(const trispawn_spawn_desc *desc) {
     return (ts_spawn_bounds){interval_of(&made.x), interval_of(&made.y), interval_of(&made.radius)};
 }
 
-trispawn_status ts_make_spawner(trispawn_context *context, trispawn_memory memory,
+trispawn_status ts_make_spawner(trispawn_context *context, trispawn_memory memory, uint32_t layer,
                                 const trispawn_spawn_desc *desc, trispawn_spawner *spawner) {
     set_geometry(spawner, desc);
     TS_TRY(ts_generator_tables(context, desc->generator, memory, &spawner->jumps));
     if (spawner->jumps)
         spawner->jumps = ts_later_jumps(spawner->jumps, TS_XORWOW_SPACING);
     if (desc->emitter.kind == TRISPAWN_EMITTER_IMAGE)
-        TS_TRY(ts_set_mask(context, memory, spawner, desc->emitter.picture));
-    return ts_set_coloring(context, memory, spawner, desc);
+        TS_TRY(ts_set_mask(context, memory, layer, spawner, desc->emitter.picture));
+    return ts_set_coloring(context, memory, layer, spawner, desc);
 }
 
 /* Moves the spawner's tables from the context's host memory to a buffer of their own. */
@@ -126,7 +172,10 @@ trispawn_status trispawn_prepare_spawner(trispawn_context *context, const trispa
     if (size != sizeof made)
         return ts_invalid(context, "size is %zu, but a spawner has %zu bytes", size, sizeof made);
     TS_TRY(ts_read_spawn_desc(context, &own, desc));
-    TS_TRY(ts_make_spawner(context, TRISPAWN_MEMORY_HOST, &own, &made));
+    if (ts_attributes_of(&own) != TS_BASIC_ATTRIBUTES || own.burst > 1)
+        return ts_invalid(context, "a spawner holds no motion, bursts or shapes: use "
+                                   "trispawn_spawn for this scene");
+    TS_TRY(ts_make_spawner(context, TRISPAWN_MEMORY_HOST, 0, &own, &made));
     trispawn_status status = own_tables(context, memory, &made, buffer);
     if (status == TRISPAWN_OK) {
         *spawner = made;

@@ -5,9 +5,13 @@
 #include "core/request.h"
 #include "spawn/job.h"
 
-/* Reads the caller's request into `desc` and checks all of it. */
+/* Reads the caller's request into `desc` and checks all of it. A layer's name becomes part of
+ * the seed. */
 trispawn_status ts_read_spawn_desc(trispawn_context *context, trispawn_spawn_desc *desc,
                                    const trispawn_spawn_desc *given);
+
+/* The arrays that a scene needs to be moved and drawn. */
+ts_attribute_set ts_attributes_of(const trispawn_spawn_desc *desc);
 
 typedef struct ts_interval {
     float lo, hi;
@@ -21,8 +25,8 @@ typedef struct ts_spawn_bounds {
 ts_spawn_bounds ts_bounds_of(const trispawn_spawn_desc *desc);
 
 /* Works out a checked request. The spawner's tables are the context's, in `memory`, and last until
- * the next call. */
-trispawn_status ts_make_spawner(trispawn_context *context, trispawn_memory memory,
+ * the next call for that layer. */
+trispawn_status ts_make_spawner(trispawn_context *context, trispawn_memory memory, uint32_t layer,
                                 const trispawn_spawn_desc *desc, trispawn_spawner *spawner);
 
 #endif

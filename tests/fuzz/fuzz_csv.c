@@ -30,12 +30,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     cli_table table;
     require(file);
     if (cli_read_csv(file, "input", &table) == TRISPAWN_OK) {
-        const trispawn_particles *p = &table.particles;
+        const trispawn_particles *p = &table.all.particles;
         const float *const columns[] = {p->x, p->y, p->radius, p->angle, p->velocity, p->opacity};
-        require(table.has_corners ? table.triangles.corners != NULL : p->x && p->y && p->radius);
+        require(table.has_corners ? table.all.triangles.corners != NULL
+                                  : p->x && p->y && p->radius);
         for (size_t i = 0; i < CLI_COUNT_OF(columns); i++)
             check_column(columns[i], p->count);
-        check_column(table.triangles.corners, p->count * 6);
+        check_column(table.all.triangles.corners, p->count * 6);
     }
     cli_free_table(&table);
     (void)fclose(file);

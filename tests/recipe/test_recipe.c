@@ -218,8 +218,8 @@ static void a_written_recipe_cut_anywhere_is_refused(void **state) {
     for (size_t cut = 0; cut < length - 1; cut++)
         assert_int_equal(trispawn_recipe_read(f->context, f->recipe, f->text, cut),
                          TRISPAWN_ERROR_FILE);
-    assert_refused(f->context, read_text(f, "sparkle = 3\nversion = 2\n"), TRISPAWN_ERROR_FILE,
-                   "version '2'");
+    assert_refused(f->context, read_text(f, "sparkle = 3\nversion = 3\n"), TRISPAWN_ERROR_FILE,
+                   "version '3'");
 }
 
 static void writing_stops_at_the_capacity(void **state) {

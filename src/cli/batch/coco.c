@@ -22,21 +22,20 @@ trispawn_status cli_open_labeller(cli_labeller *labeller, const cli_series *seri
     desc.device = TRISPAWN_DEVICE_CPU;
     desc.threads = 1;
     labeller->series = series;
-    labeller->sightings = malloc(CLI_MAX(series->scene.count, 1) * sizeof *labeller->sightings);
+    labeller->sightings =
+        malloc(CLI_MAX(cli_count_of(&series->picture), 1) * sizeof *labeller->sightings);
     labeller->corners = malloc(sizeof(float) * SLICE * 6);
-    labeller->particles = (trispawn_particles)TRISPAWN_PARTICLES_INIT;
-    labeller->particles.count = SLICE;
-    bool made = trispawn_context_create(&desc, &labeller->context) == TRISPAWN_OK &&
-                trispawn_alloc_particles(labeller->context, &labeller->particles,
-                                         &labeller->arrays) == TRISPAWN_OK;
+    labeller->slicer.moves = true;
+    bool made = trispawn_context_create(&desc, &labeller->slicer.context) == TRISPAWN_OK &&
+                cli_open_slicer(&labeller->slicer, &series->picture, SLICE) == TRISPAWN_OK;
     return made && labeller->sightings && labeller->corners ? TRISPAWN_OK : cli_no_memory();
 }
 
 void cli_close_labeller(cli_labeller *labeller) {
-    trispawn_context_destroy(labeller->context);
+    trispawn_context_destroy(labeller->slicer.context);
     free(labeller->sightings);
     free(labeller->corners);
-    trispawn_buffer_destroy(labeller->arrays);
+    trispawn_buffer_destroy(labeller->slicer.buffer);
 }
 
 /* The end of the run of equal pixels that starts at x. Within it each byte equals the third before
@@ -56,10 +55,10 @@ static uint32_t run_end(const uint8_t *row, uint32_t x, uint32_t width) {
 
 static void survey(const cli_labeller *labeller, const uint8_t *row) {
     const cli_series *series = labeller->series;
-    uint32_t width = series->frame.width;
-    for (uint64_t i = 0; i < series->scene.count; i++)
+    uint32_t width = series->picture.frame.width;
+    for (uint64_t i = cli_count_of(&series->picture); i-- > 0;)
         labeller->sightings[i] = (cli_sighting){.left = UINT32_MAX, .top = UINT32_MAX};
-    for (uint32_t y = 0; y < series->frame.height; y++, row += 3 * (size_t)width)
+    for (uint32_t y = 0; y < series->picture.frame.height; y++, row += 3 * (size_t)width)
         for (uint32_t x = 0, end; x < width; x = end) {
             const uint8_t *pixel = row + 3 * (size_t)x;
             uint32_t id = pixel[0] | pixel[1] << 8 | (uint32_t)pixel[2] << 16;
@@ -108,7 +107,8 @@ static trispawn_status write_triangle(const cli_labeller *labeller, cli_spool *j
     char line[LINE_BYTES], *to = line;
     if (index > 0 || scene != json->lot->part->first)
         *to++ = ',';
-    to = put_integer(to, "\n{\"id\":", (scene - series->first) * series->scene.count + index + 1);
+    to = put_integer(
+        to, "\n{\"id\":", (scene - series->first) * cli_count_of(&series->picture) + index + 1);
     to = put_integer(to, ",\"image_id\":", scene);
     to = put_integer(to, ",\"category_id\":1,\"iscrowd\":0,\"triangle_id\":", index + 1);
     to = put_boxes(to, labeller->sightings[index], corners);
@@ -117,24 +117,31 @@ static trispawn_status write_triangle(const cli_labeller *labeller, cli_spool *j
     return cli_spool_write(json, line, (size_t)(to - line));
 }
 
-static trispawn_status write_scene(const cli_labeller *labeller, cli_spool *json, uint64_t scene) {
-    const cli_series *series = labeller->series;
-    trispawn_spawn_desc desc = series->scene;
-    trispawn_particles particles = labeller->particles;
-    float *corners = labeller->corners;
-    desc.scene = scene;
-    for (uint64_t done = 0; done < series->scene.count; done += SLICE) {
-        desc.first = series->scene.first + done;
-        desc.count = particles.count = CLI_MIN(series->scene.count - done, SLICE);
-        trispawn_status status = trispawn_spawn(labeller->context, &desc, &particles);
-        if (status == TRISPAWN_OK)
-            status = trispawn_corners(labeller->context, &series->draw, &particles, corners);
-        if (status != TRISPAWN_OK)
-            return cli_fail(status, "%s", trispawn_last_error(labeller->context));
-        for (uint64_t i = 0; i < desc.count; i++)
-            CLI_TRY(write_triangle(labeller, json, scene, done + i, corners + 6 * i));
-    }
+typedef struct listing {
+    const cli_labeller *labeller;
+    cli_spool *json;
+    uint64_t scene, done;
+} listing;
+
+static trispawn_status write_slice(void *user, uint32_t layer, const trispawn_particles *slice) {
+    (void)layer;
+    listing *list = user;
+    const cli_labeller *labeller = list->labeller;
+    trispawn_draw_desc moved = TRISPAWN_DRAW_DESC_INIT;
+    moved.scale = labeller->series->picture.draw.scale;
+    CLI_TRY(trispawn_corners(labeller->slicer.context, &moved, slice, labeller->corners));
+    for (uint64_t i = 0; i < slice->count; i++)
+        CLI_TRY(write_triangle(labeller, list->json, list->scene, list->done++,
+                               labeller->corners + 6 * i));
     return TRISPAWN_OK;
+}
+
+static trispawn_status write_scene(const cli_labeller *labeller, cli_spool *json,
+                                   cli_picture *picture, uint64_t scene) {
+    for (uint32_t i = 0; i < picture->layers; i++)
+        picture->scenes[i].scene = scene;
+    return cli_for_each_slice(&labeller->slicer, picture, write_slice,
+                              &(listing){labeller, json, scene, 0});
 }
 
 static trispawn_status write_text(cli_spool *json, const char *text) {
@@ -156,8 +163,8 @@ static trispawn_status write_opening(const cli_series *series, cli_spool *json) 
         (void)snprintf(line, sizeof line,
                        "%s\n{\"id\":%" PRIu64 ",\"file_name\":\"%s\",\"ids_file_name\":\"%s\","
                        "\"width\":%u,\"height\":%u}",
-                       i > 0 ? "," : "", part->first + i, picture, ids, series->frame.width,
-                       series->frame.height);
+                       i > 0 ? "," : "", part->first + i, picture, ids, series->picture.frame.width,
+                       series->picture.frame.height);
         CLI_TRY(write_text(json, line));
     }
     return write_text(json, "],\n\"annotations\":[");
@@ -166,11 +173,12 @@ static trispawn_status write_opening(const cli_series *series, cli_spool *json) 
 trispawn_status cli_write_coco(const cli_labeller *labeller, cli_spool *json, const uint8_t *ids) {
     const cli_series *series = labeller->series;
     const cli_lot *lot = json->lot;
+    cli_picture picture = series->picture;
     if (lot->first == lot->part->first)
         CLI_TRY(write_opening(series, json));
     for (size_t i = 0; i < lot->count; i++) {
-        survey(labeller, ids + i * series->frame.width * series->frame.height * 3);
-        CLI_TRY(write_scene(labeller, json, lot->first + i));
+        survey(labeller, ids + i * series->picture.frame.width * series->picture.frame.height * 3);
+        CLI_TRY(write_scene(labeller, json, &picture, lot->first + i));
     }
     return cli_ends_part(lot) ? write_text(json, "]}\n") : TRISPAWN_OK;
 }

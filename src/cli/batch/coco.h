@@ -3,6 +3,7 @@
 #define CLI_BATCH_COCO_H
 
 #include "cli/batch/spool.h"
+#include "cli/slices.h"
 
 /* What shows of one triangle. The box is half open, and means nothing while `pixels` is 0. */
 typedef struct cli_sighting {
@@ -12,11 +13,9 @@ typedef struct cli_sighting {
 
 typedef struct cli_labeller {
     const cli_series *series;
-    trispawn_context *context;    /* for the CPU */
-    cli_sighting *sightings;      /* [scene.count] */
-    trispawn_particles particles; /* the slice in hand */
-    trispawn_buffer *arrays;
-    float *corners; /* of that slice */
+    cli_slicer slicer;       /* with a context of its own, for the CPU */
+    cli_sighting *sightings; /* [particles of a scene] */
+    float *corners;          /* of the slice in hand */
 } cli_labeller;
 
 /* After a failure, too, it must be closed. */

@@ -34,7 +34,7 @@ typedef struct cli_crew {
 /* Sets the size of a lot and the workers' context, and returns how many workers to start. */
 static uint32_t plan(cli_crew *crew) {
     const cli_series *series = crew->series;
-    const trispawn_frame *frame = &series->frame;
+    const trispawn_frame *frame = &series->picture.frame;
     bool on_gpu = frame->memory == TRISPAWN_MEMORY_DEVICE, raw = series->form == CLI_FORM_RAW;
     bool host_bound = series->labels || series->encode.encoder == TRISPAWN_ENCODER_STB;
     uint64_t threads = CLI_MIN(trispawn_thread_count(series->call->context), TRISPAWN_MAX_THREADS);
@@ -94,7 +94,7 @@ static void watch(cli_crew *crew) {
         show_progress(crew, (double)(now.tv_sec - start.tv_sec) +
                                 (double)(now.tv_nsec - start.tv_nsec) / SECOND);
         /* A worker may be stuck in a write to a full pipe, and there is nothing to clean up. */
-        if (crew->series->form == CLI_FORM_RAW && cli_interrupted())
+        if (cli_is_streamed(crew->series) && !crew->series->stream && cli_interrupted())
             (void)cli_finish(TRISPAWN_CANCELLED, NULL);
     }
 }
@@ -129,8 +129,9 @@ trispawn_status cli_make_series(cli_series *series) {
     cli_crew crew;
     trispawn_status status = run_crew(&crew, series);
     /* A folder resumes, but a stream cannot take back what it was given. */
-    bool can_resume = series->form != CLI_FORM_RAW || crew.dealer.made == 0;
-    if (can_resume && cli_falls_back(series->call, status, &series->frame.memory))
+    bool can_resume = !cli_is_streamed(series) || crew.dealer.made == 0;
+    if (can_resume && cli_falls_back(series->call, status, &series->picture.frame.memory))
         status = run_crew(&crew, series);
-    return status == TRISPAWN_OK ? status : cli_fail(status, "%s", crew.dealer.error);
+    memcpy(series->error, crew.dealer.error, sizeof series->error);
+    return status;
 }

@@ -4,7 +4,8 @@
 
 #include "cli/batch/series.h"
 
-/* Makes whatever the series' shard lacks. series->frame.memory says where. */
+/* Makes whatever the series' shard lacks. The picture's memory says where. A failure is left in
+ * series->error, for the caller to report. */
 trispawn_status cli_make_series(cli_series *series);
 
 #endif

@@ -61,7 +61,7 @@ static trispawn_status open_folder(const cli_series *series, trispawn_context *c
     if (!part->fresh && errno != EEXIST)
         return cli_fail(TRISPAWN_ERROR_FILE, "cannot make the folder %s: %s", path,
                         strerror(errno));
-    if (!part->fresh)
+    if (!part->fresh && series->form == CLI_FORM_FOLDERS)
         sweep(path);
     cli_path_in_part(path, series, part->index, "labels.json");
     return series->labels ? open_unless_done(context, part, path, cli_coco_scenes, &part->coco)
@@ -71,7 +71,7 @@ static trispawn_status open_folder(const cli_series *series, trispawn_context *c
 trispawn_status cli_open_part(const cli_series *series, trispawn_context *context, uint64_t nth,
                               cli_part *part) {
     *part = cli_part_at(series, nth);
-    if (series->form == CLI_FORM_RAW)
+    if (cli_is_streamed(series))
         return TRISPAWN_OK;
     if (nth == 0 && series->shard.count == 1) /* or the hidden files might be another shard's */
         sweep(series->folder);

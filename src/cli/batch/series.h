@@ -11,12 +11,14 @@
 
 #include "cli/batch/shard.h"
 #include "cli/batch/turns.h"
+#include "cli/picture.h"
 
 typedef enum cli_series_form {
     CLI_FORM_FOLDERS, /* DIR/000/000000.png */
     CLI_FORM_TARS,    /* DIR/000000.tar */
-    CLI_FORM_FRAMES,  /* DIR/000000.png, as one part */
-    CLI_FORM_RAW      /* pixels on stdout, as one part */
+    CLI_FORM_FRAMES,  /* DIR/000000.png */
+    CLI_FORM_RAW,     /* pixels in a stream, as one part */
+    CLI_FORM_FILM     /* an animated PNG in a stream, as one part */
 } cli_series_form;
 
 typedef struct cli_series {
@@ -27,14 +29,18 @@ typedef struct cli_series {
     uint64_t part_size;
     cli_shard shard;
     bool labels;
-    trispawn_spawn_desc scene;
-    trispawn_draw_desc draw;
-    trispawn_frame frame; /* of one picture, with no pixels */
+    cli_picture picture;
+    trispawn_output *stream; /* of the last two forms; NULL for stdout */
+    char error[1024];        /* why a worker failed */
     trispawn_encode_desc encode;
 } cli_series;
 
 static inline bool cli_is_animation(const cli_series *series) {
-    return series->form == CLI_FORM_FRAMES || series->form == CLI_FORM_RAW;
+    return series->form >= CLI_FORM_FRAMES;
+}
+
+static inline bool cli_is_streamed(const cli_series *series) {
+    return series->form >= CLI_FORM_RAW;
 }
 
 typedef struct cli_part {

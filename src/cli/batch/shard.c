@@ -6,6 +6,9 @@
 #include <string.h>
 #include <strings.h>
 
+const cli_flag cli_shard_flag = {"shard", "I/N|auto", "0/1",
+                                 "this process's share; auto asks MPI or Slurm"};
+
 /* Slurm numbers its own steps, such as the shell of salloc, from here up. */
 static const uint64_t SLURM_FIRST_OWN_STEP = 0xFFFFFFF0;
 

@@ -9,6 +9,8 @@ typedef struct cli_shard {
     uint64_t local_rank; /* among the processes that a launcher started on this machine */
 } cli_shard;
 
+extern const cli_flag cli_shard_flag;
+
 /* Without the flag, it is shard 0 of 1. */
 trispawn_status cli_read_shard(const cli_call *call, cli_shard *shard);
 

@@ -20,6 +20,7 @@ typedef struct worker {
     cli_dealer *dealer;
     cli_lane *lane;
     cli_lot lot;
+    cli_picture picture; /* of the scene or the time in hand */
     need *needs;
     trispawn_buffer *pixels, *host_pixels; /* the second only to bring back those of a GPU */
     trispawn_recipe *recipe;
@@ -38,18 +39,18 @@ static size_t picture_bytes(const trispawn_frame *frame) {
 
 static trispawn_status open_worker(worker *self, const trispawn_context_desc *desc, uint32_t most) {
     const cli_series *series = self->series;
-    size_t bytes = picture_bytes(&series->frame) * most;
+    size_t bytes = picture_bytes(&series->picture.frame) * most;
     CLI_TRY(trispawn_context_create(desc, &self->context));
     trispawn_context *context = self->context;
     trispawn_set_progress(context, cli_dealer_stopped, self->dealer);
     CLI_TRY(trispawn_set_stream(context, TRISPAWN_STREAM_PER_THREAD));
-    CLI_TRY(trispawn_alloc(context, series->frame.memory, bytes, &self->pixels));
-    if (series->frame.memory == TRISPAWN_MEMORY_DEVICE &&
+    CLI_TRY(trispawn_alloc(context, series->picture.frame.memory, bytes, &self->pixels));
+    if (series->picture.frame.memory == TRISPAWN_MEMORY_DEVICE &&
         (series->labels || series->form == CLI_FORM_RAW))
         CLI_TRY(trispawn_alloc(context, TRISPAWN_MEMORY_HOST, bytes, &self->host_pixels));
     CLI_TRY(trispawn_recipe_clone(context, series->call->recipe, &self->recipe));
     self->recipe_bytes =
-        trispawn_recipe_write(self->recipe, NULL, 0) + 2 * (size_t)TRISPAWN_NUMBER_BYTES;
+        trispawn_recipe_write(self->recipe, NULL, 0) + 3 * (size_t)TRISPAWN_NUMBER_BYTES;
     self->recipe_texts = calloc(most, self->recipe_bytes);
     self->recipes = calloc(most, sizeof *self->recipes);
     self->needs = calloc(most, sizeof *self->needs);
@@ -89,30 +90,40 @@ static bool find_lacking(worker *self, bool ids) {
     return any;
 }
 
-static float time_of(const cli_series *series, uint64_t number) {
-    return (float)((double)series->draw.time + (double)number);
+static trispawn_status draw_scenes(worker *self, bool ids, const trispawn_frame *frame) {
+    cli_picture *picture = &self->picture;
+    trispawn_layer layers[TRISPAWN_MAX_LAYERS];
+    trispawn_draw_desc draw = picture->draw;
+    draw.rule = ids ? TRISPAWN_RULE_IDS : draw.rule;
+    cli_layers_of(picture, layers);
+    return trispawn_draw_layers(self->context, &draw, layers, picture->layers, frame);
+}
+
+/* Makes the worker's recipe that of one picture alone. */
+static trispawn_status turn_to(worker *self, uint64_t number) {
+    char value[TRISPAWN_NUMBER_BYTES];
+    if (cli_is_animation(self->series))
+        return cli_set_time(self->context, &self->series->picture, number, self->recipe);
+    (void)trispawn_format_integer(value, number);
+    return trispawn_recipe_set(self->context, self->recipe, "scene", value);
 }
 
 static trispawn_status draw_lot(worker *self, bool ids, trispawn_frame *frame) {
-    const cli_series *series = self->series;
-    trispawn_spawn_desc scene = series->scene;
-    trispawn_draw_desc draw = series->draw;
-    *frame = series->frame;
+    *frame = self->picture.frame;
     frame->pixels = trispawn_buffer_data(self->pixels);
+    frame->channels = ids ? 3 : frame->channels;
+    trispawn_frame one = *frame;
     frame->count = self->lot.count;
-    if (ids) {
-        draw.rule = TRISPAWN_RULE_IDS;
-        frame->channels = 3;
+    if (!cli_is_animation(self->series)) {
+        for (uint32_t i = 0; i < self->picture.layers; i++)
+            self->picture.scenes[i].scene = self->lot.first;
+        return draw_scenes(self, ids, frame);
     }
-    if (!cli_is_animation(series)) {
-        scene.scene = self->lot.first;
-        return trispawn_render(self->context, &scene, &draw, frame);
-    }
-    trispawn_frame one = series->frame;
-    for (uint32_t i = 0; i < frame->count; i++) {
-        one.pixels = frame->pixels + i * picture_bytes(frame);
-        draw.time = time_of(series, self->lot.first + i);
-        CLI_TRY(trispawn_render(self->context, &scene, &draw, &one));
+    for (uint32_t i = 0; i < frame->count; i++, one.pixels += picture_bytes(frame)) {
+        CLI_TRY(turn_to(self, self->lot.first + i));
+        CLI_TRY(
+            trispawn_recipe_resolve(self->context, self->recipe, NULL, &self->picture.draw, NULL));
+        CLI_TRY(draw_scenes(self, ids, &one));
     }
     return TRISPAWN_OK;
 }
@@ -129,15 +140,9 @@ static trispawn_status fetch(worker *self, const trispawn_frame *frame, const ui
 
 /* Each PNG carries the recipe that renders it alone. */
 static trispawn_status write_recipes(worker *self) {
-    bool animation = cli_is_animation(self->series);
     for (uint32_t i = 0; i < self->lot.count; i++) {
-        char value[TRISPAWN_NUMBER_BYTES], *text = self->recipe_texts + i * self->recipe_bytes;
-        if (animation)
-            (void)trispawn_format_float(value, time_of(self->series, self->lot.first + i));
-        else
-            (void)trispawn_format_integer(value, self->lot.first + i);
-        CLI_TRY(
-            trispawn_recipe_set(self->context, self->recipe, animation ? "time" : "scene", value));
+        char *text = self->recipe_texts + i * self->recipe_bytes;
+        CLI_TRY(turn_to(self, self->lot.first + i));
         (void)trispawn_recipe_write(self->recipe, text, self->recipe_bytes);
         self->recipes[i] = text;
     }
@@ -174,9 +179,10 @@ static trispawn_status write_member(worker *self, uint32_t index, const void *fi
 /* A failure is reported here, before trispawn_encode puts its own message in its place. */
 static int receive(void *user, uint32_t index, const void *file, size_t bytes) {
     worker *self = user;
-    trispawn_status status = self->series->form == CLI_FORM_TARS
-                                 ? write_member(self, index, file, bytes)
-                                 : write_loose(self, index, file, bytes);
+    trispawn_status status =
+        self->series->form == CLI_FORM_TARS   ? write_member(self, index, file, bytes)
+        : self->series->form == CLI_FORM_FILM ? cli_append(&self->output.held, file, bytes)
+                                              : write_loose(self, index, file, bytes);
     if (status != TRISPAWN_OK)
         cli_stop_dealer(self->dealer, self->context, status);
     return status != TRISPAWN_OK;
@@ -188,6 +194,7 @@ static trispawn_status encode_lot(worker *self, bool ids, const trispawn_frame *
         CLI_TRY(write_recipes(self));
         desc.recipes = self->recipes;
     }
+    desc.film_first = desc.film_frames ? (uint32_t)self->lot.first : 0;
     self->receiving_ids = ids;
     return trispawn_encode(self->context, &desc, frame, receive, self);
 }
@@ -215,10 +222,12 @@ static trispawn_status make_files(worker *self, bool *made) {
                                                                : TRISPAWN_OK;
 }
 
-static trispawn_status make_raw(worker *self) {
+static trispawn_status make_streamed(worker *self) {
     trispawn_frame frame;
     const uint8_t *pixels;
     CLI_TRY(draw_lot(self, false, &frame));
+    if (self->series->form == CLI_FORM_FILM)
+        return encode_lot(self, false, &frame);
     CLI_TRY(fetch(self, &frame, &pixels));
     CLI_TRY(cli_await_turn(self->lot.turns, cli_turn_of(&self->lot)));
     return cli_sink_write(&self->output.sink, pixels, picture_bytes(&frame) * frame.count);
@@ -226,11 +235,11 @@ static trispawn_status make_raw(worker *self) {
 
 static trispawn_status make_lot(worker *self) {
     cli_lot *lot = &self->lot;
-    bool raw = self->series->form == CLI_FORM_RAW, made = true;
-    self->output.sink = (cli_sink){self->context, lot->part->tar};
+    bool streamed = cli_is_streamed(self->series), made = true;
+    self->output.sink = (cli_sink){self->context, streamed ? self->series->stream : lot->part->tar};
     self->json.sink = (cli_sink){self->context, lot->part->coco};
-    CLI_TRY(raw ? make_raw(self) : make_files(self, &made));
-    if (raw || self->output.sink.file || self->json.sink.file) {
+    CLI_TRY(streamed ? make_streamed(self) : make_files(self, &made));
+    if (streamed || self->output.sink.file || self->json.sink.file) {
         CLI_TRY(cli_spool_flush(&self->output));
         CLI_TRY(cli_spool_flush(&self->json));
         if (cli_ends_part(lot))
@@ -251,7 +260,7 @@ static trispawn_status make_lots(worker *self) {
 }
 
 void cli_work(cli_dealer *dealer, const trispawn_context_desc *desc) {
-    worker self = {.series = dealer->series, .dealer = dealer};
+    worker self = {.series = dealer->series, .dealer = dealer, .picture = dealer->series->picture};
     trispawn_status status = open_worker(&self, desc, dealer->lot_pictures);
     if (status == TRISPAWN_OK)
         status = make_lots(&self);

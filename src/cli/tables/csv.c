@@ -3,10 +3,12 @@
 
 #include <csv.h>
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
+#include "cli/slices.h"
 #include "cli/tables/csv_parts.h"
 
 enum { BLOCK_BYTES = 1 << 18, MAX_CELL_BYTES = 1 << 20 };
@@ -31,6 +33,7 @@ typedef struct reader {
     uint64_t line;
     int last_ending;
     size_t capacity;
+    float *arrays[CSV_COLUMNS];
     row current;
     char block[BLOCK_BYTES + 1];
 } reader;
@@ -61,54 +64,58 @@ static void take_cell(void *data, size_t length, void *user) {
             csv->line++;
     } else if (!read_cell(csv, column, cell, length)) {
         current->names += csv_column_named(cell) == column;
-        if (current->bad == CSV_COLUMNS) {
+        current->values[column] = NAN;
+        if (current->bad == CSV_COLUMNS && column != CSV_LAYER) {
             current->bad = column;
             (void)snprintf(current->bad_text, sizeof current->bad_text, "%s", cell);
         }
     }
 }
 
-/* Where the table keeps a column of floats, other than a corner's. */
+/* Where the table keeps a column of floats; NULL for a channel or a corner. */
 static float **array_of(cli_table *table, csv_column column) {
-    trispawn_particles *particles = &table->particles;
-    float **const arrays[] = {&particles->x,     &particles->y,        &particles->radius,
-                              &particles->angle, &particles->velocity, &particles->opacity};
-    return arrays[column];
+    const trispawn_attribute *attribute = csv_attribute_of(column);
+    if (attribute)
+        return trispawn_array_of(&table->all.particles, attribute);
+    return column == CSV_LAYER ? &table->layer_column : NULL;
 }
 
 static trispawn_status grow(reader *csv) {
     cli_table *table = csv->table;
     size_t capacity = csv->capacity = csv->capacity * 3 / 2 + 1024;
     void *grown = table;
-    for (csv_column column = CSV_X; column <= CSV_OPACITY && grown; column++)
-        if (csv->header.present >> column & 1) {
+    for (csv_column column = 0; column < CSV_COLUMNS && grown; column++)
+        if (csv->header.present >> column & 1 && array_of(table, column)) {
             grown = reallocarray(*array_of(table, column), capacity, sizeof(float));
-            *array_of(table, column) = grown ? grown : *array_of(table, column);
+            csv->arrays[column] = *array_of(table, column) =
+                grown ? grown : *array_of(table, column);
         }
     if (grown && csv->header.present >> CSV_RED & 1) {
-        grown = reallocarray(table->particles.color, capacity, 3);
-        table->particles.color = grown ? grown : table->particles.color;
+        grown = reallocarray(table->all.particles.color, capacity, 3);
+        table->all.particles.color = grown ? grown : table->all.particles.color;
     }
     if (grown && table->has_corners) {
-        grown = reallocarray((void *)table->triangles.corners, capacity, 6 * sizeof(float));
-        table->triangles.corners = grown ? grown : table->triangles.corners;
+        grown = reallocarray((void *)table->all.triangles.corners, capacity, 6 * sizeof(float));
+        table->all.triangles.corners = grown ? grown : table->all.triangles.corners;
     }
     return grown ? TRISPAWN_OK : cli_fail(TRISPAWN_ERROR_MEMORY, "out of memory for %s", csv->name);
 }
 
 static trispawn_status append(reader *csv, const float *values) {
     cli_table *table = csv->table;
-    size_t i = table->particles.count;
+    size_t i = table->all.particles.count;
     if (i == csv->capacity)
         CLI_TRY(grow(csv));
-    for (csv_column column = CSV_X; column <= CSV_OPACITY; column++)
-        if (*array_of(table, column))
-            (*array_of(table, column))[i] = values[column];
-    for (size_t c = 0; table->particles.color && c < 3; c++)
-        table->particles.color[i * 3 + c] = (uint8_t)values[CSV_RED + c];
+    for (uint64_t rest = csv->header.present; rest; rest &= rest - 1) {
+        int column = __builtin_ctzll(rest);
+        if (csv->arrays[column])
+            csv->arrays[column][i] = values[column];
+    }
+    for (size_t c = 0; table->all.particles.color && c < 3; c++)
+        table->all.particles.color[i * 3 + c] = (uint8_t)values[CSV_RED + c];
     if (table->has_corners)
-        memcpy((float *)table->triangles.corners + i * 6, &values[CSV_X0], 6 * sizeof(float));
-    table->particles.count++;
+        memcpy((float *)table->all.triangles.corners + i * 6, &values[CSV_X0], 6 * sizeof(float));
+    table->all.particles.count++;
     return TRISPAWN_OK;
 }
 
@@ -116,7 +123,7 @@ static trispawn_status judge_row(reader *csv, const row *current, bool ends_file
     size_t wanted = csv->header.cell_count;
     /* Files joined with cat repeat their header. */
     if (current->filled == 0 || current->comment ||
-        current->names == (size_t)__builtin_popcount(csv->header.present))
+        current->names == (size_t)__builtin_popcountll(csv->header.present))
         return TRISPAWN_OK;
     if (current->cells < wanted)
         return csv_fail(csv->name, current->line, "the row has %zu of the header's %zu cells%s",
@@ -128,7 +135,7 @@ static trispawn_status judge_row(reader *csv, const row *current, bool ends_file
                                                      : "");
     if (current->bad < CSV_COLUMNS)
         return csv_fail(csv->name, current->line, "%s is '%s', but must be %s",
-                        csv_column_names[current->bad], current->bad_text,
+                        csv_column_name(current->bad), current->bad_text,
                         is_channel(current->bad) ? "a whole number from 0 to 255"
                                                  : "a finite number");
     if (ends_file && current->cells == wanted && csv->header.column_of[wanted - 1] < CSV_COLUMNS)
@@ -205,13 +212,13 @@ static trispawn_status read_table(reader *csv, FILE *file) {
     csv_set_blk_size(&parser, 1 << 16);
     trispawn_status status = read_rows(csv, &parser, file, bytes);
     csv_free(&parser);
-    const char *note = csv->table->particles.count ? csv->header.note : "has no rows";
+    const char *note = csv->table->all.particles.count ? csv->header.note : "has no rows";
     if (status == TRISPAWN_OK && *note)
         cli_note("%s %s", csv->name, note);
     return status;
 }
 
-static const cli_table EMPTY = {false, TRISPAWN_PARTICLES_INIT, TRISPAWN_TRIANGLES_INIT};
+static const cli_table EMPTY = {.all = {TRISPAWN_PARTICLES_INIT, TRISPAWN_TRIANGLES_INIT}};
 
 trispawn_status cli_read_csv(FILE *file, const char *name, cli_table *table) {
     *table = EMPTY;
@@ -222,9 +229,6 @@ trispawn_status cli_read_csv(FILE *file, const char *name, cli_table *table) {
     csv->table = table;
     trispawn_status status = read_table(csv, file);
     free(csv);
-    table->triangles.count = table->particles.count;
-    table->triangles.color = table->particles.color;
-    table->triangles.opacity = table->particles.opacity;
     return status;
 }
 
@@ -241,8 +245,35 @@ trispawn_status cli_load_csv(const char *path, cli_table *table) {
 }
 
 void cli_free_table(cli_table *table) {
-    for (csv_column column = CSV_X; column <= CSV_OPACITY; column++)
-        free(*array_of(table, column));
-    free(table->particles.color);
-    free((void *)table->triangles.corners);
+    for (csv_column column = 0; column < CSV_COLUMNS; column++)
+        if (array_of(table, column))
+            free(*array_of(table, column));
+    free(table->all.particles.color);
+    free((void *)table->all.triangles.corners);
+}
+
+trispawn_status cli_cut_table(cli_table *table, uint32_t count, const char *name) {
+    uint64_t rows = table->all.particles.count, end = 0;
+    if (count > 1 && !table->layer_column)
+        return cli_fail(TRISPAWN_ERROR_FILE,
+                        "%s has no column named layer, which the recipe's %u layers need", name,
+                        count);
+    for (uint32_t layer = 0; layer < count; layer++) {
+        uint64_t first = end;
+        while (end < rows && (count == 1 || table->layer_column[end] == (float)layer))
+            end++;
+        cli_rows *own = &table->layers[layer];
+        own->particles = cli_slice_of(&table->all.particles, first, end - first);
+        own->triangles = table->all.triangles;
+        own->triangles.count = own->particles.count;
+        own->triangles.color = own->particles.color;
+        own->triangles.opacity = own->particles.opacity;
+        own->triangles.corners = table->has_corners ? own->triangles.corners + 6 * first : NULL;
+    }
+    if (end < rows)
+        return cli_fail(TRISPAWN_ERROR_FILE,
+                        "%s, row %" PRIu64
+                        ": layer must be a whole number from 0 to %u, and never fall",
+                        name, end + 1, count - 1);
+    return TRISPAWN_OK;
 }

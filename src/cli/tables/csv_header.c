@@ -6,11 +6,23 @@
 
 #include "cli/tables/csv_parts.h"
 
-#define BITS(first, last) ((2U << CSV_##last) - (1U << CSV_##first))
+#define BITS(first, last) ((2ULL << CSV_##last) - (1ULL << CSV_##first))
 
-const char *const csv_column_names[CSV_COLUMNS] = {"x",       "y",   "radius", "angle", "velocity",
-                                                   "opacity", "red", "green",  "blue",  "x0",
-                                                   "y0",      "x1",  "y1",     "x2",    "y2"};
+const trispawn_attribute *csv_attribute_of(csv_column column) {
+    if (column > CSV_OPACITY && column < CSV_LATER)
+        return NULL;
+    const trispawn_attribute *attribute =
+        trispawn_attribute_at(column < CSV_LATER ? column : column - CSV_LATER + CSV_OPACITY + 1);
+    return attribute && attribute->drawn ? attribute : NULL;
+}
+
+const char *csv_column_name(csv_column column) {
+    static const char *const OTHERS[] = {"red", "green", "blue", "x0", "y0",
+                                         "x1",  "y1",    "x2",   "y2", "layer"};
+    if (column >= CSV_RED && column <= CSV_LAYER)
+        return OTHERS[column - CSV_RED];
+    return csv_attribute_of(column) ? csv_attribute_of(column)->name : NULL;
+}
 
 /* Lower-cases the text up to one of `ends`, without blanks, underscores and a leading '#'. */
 static const char *squeeze(const char *text, const char *ends, char *word, size_t capacity) {
@@ -26,7 +38,8 @@ csv_column csv_column_named(const char *cell) {
     char word[16];
     (void)squeeze(cell, "([", word, sizeof word);
     csv_column column = 0;
-    while (column < CSV_COLUMNS && strcmp(word, csv_column_names[column]) != 0)
+    while (column < CSV_COLUMNS &&
+           (!csv_column_name(column) || strcmp(word, csv_column_name(column)) != 0))
         column++;
     return column;
 }
@@ -73,7 +86,7 @@ static void take_name(void *data, size_t length, void *user) {
     line->numbers += length && strspn(cell, "0123456789+-.,eE") == length;
     if (column < CSV_COLUMNS) {
         line->repeated = header->present >> column & 1 ? column : line->repeated;
-        header->present |= 1U << column;
+        header->present |= 1ULL << column;
         if (!has_our_unit(cell))
             (void)snprintf(line->strange_unit, sizeof line->strange_unit, "%s", cell);
     } else if (length) {
@@ -100,16 +113,16 @@ static trispawn_status split_line(const char *text, size_t bytes, char delimiter
     return parsed ? TRISPAWN_OK : cli_no_memory();
 }
 
-static bool has_all(const csv_header *header, uint32_t columns) {
+static bool has_all(const csv_header *header, uint64_t columns) {
     return (header->present & columns) == columns;
 }
 
-static const char *first_name(uint32_t columns) {
-    return csv_column_names[__builtin_ctz(columns)];
+static const char *first_name(uint64_t columns) {
+    return csv_column_name(__builtin_ctzll(columns));
 }
 
 /* A column of the other kind of table is just an extra one. */
-static void keep_only(csv_header *header, uint32_t columns) {
+static void keep_only(csv_header *header, uint64_t columns) {
     header->present &= columns;
     for (size_t i = 0; i < header->cell_count; i++)
         if (!(columns >> header->column_of[i] & 1))
@@ -127,15 +140,15 @@ static trispawn_status check(const candidate *line, const char *name) {
                         "particles (x, y, radius) and triangles (x0 to y2); keep one kind");
     if (line->repeated < CSV_COLUMNS)
         return csv_fail(name, header->line, "there are two columns named %s",
-                        csv_column_names[line->repeated]);
+                        csv_column_name(line->repeated));
     if (*line->strange_unit)
         return csv_fail(name, header->line,
                         "the column '%s' must be in pixels, degrees, 0-255 for a colour, or 0-1 "
                         "for opacity",
                         line->strange_unit);
-    uint32_t wanted = triangles ? BITS(OPACITY, Y2) : BITS(X, BLUE);
-    keep_only(header, wanted);
-    uint32_t absent = wanted & ~header->present, channels = BITS(RED, BLUE);
+    uint64_t wanted = triangles ? BITS(OPACITY, Y2) : BITS(X, BLUE);
+    keep_only(header, wanted | (triangles ? BITS(LAYER, LAYER) : ~BITS(X, Y2)));
+    uint64_t absent = wanted & ~header->present, channels = BITS(RED, BLUE);
     /* An absent column may be one of the others, under a name that we do not know. */
     if (absent & channels && (header->present & channels || *line->ignored))
         return csv_fail(name, header->line, "there is no column named %s",
@@ -143,7 +156,7 @@ static trispawn_status check(const candidate *line, const char *name) {
     if (absent && *line->ignored)
         (void)snprintf(header->note, sizeof header->note,
                        "has no column named %s, which takes its default; ignored: %s",
-                       first_name(absent >> CSV_OPACITY & 1 ? 1U << CSV_OPACITY : absent),
+                       first_name(absent >> CSV_OPACITY & 1 ? 1ULL << CSV_OPACITY : absent),
                        line->ignored);
     return TRISPAWN_OK;
 }
@@ -151,11 +164,11 @@ static trispawn_status check(const candidate *line, const char *name) {
 /* What the search has seen of lines that are not the header. */
 typedef struct near_miss {
     uint64_t line, numbers_line;
-    uint32_t present;
+    uint64_t present;
 } near_miss;
 
 static trispawn_status no_header(const near_miss *miss, const char *name) {
-    uint32_t needed = miss->present & BITS(X0, Y2) ? BITS(X0, Y2) : BITS(X, RADIUS);
+    uint64_t needed = miss->present & BITS(X0, Y2) ? BITS(X0, Y2) : BITS(X, RADIUS);
     if (miss->present)
         return csv_fail(name, miss->line, "there is no column named %s",
                         first_name(needed & ~miss->present));
@@ -183,7 +196,7 @@ static trispawn_status search(const char *text, size_t bytes, const char *delimi
             }
             if (line.numbers >= 3 && line.numbers == header->cell_count && !miss->numbers_line)
                 miss->numbers_line = header->line;
-            if (__builtin_popcount(header->present) > __builtin_popcount(miss->present)) {
+            if (__builtin_popcountll(header->present) > __builtin_popcountll(miss->present)) {
                 miss->line = header->line;
                 miss->present = header->present;
             }

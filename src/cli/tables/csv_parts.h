@@ -22,7 +22,9 @@ typedef enum csv_column {
     CSV_Y1,
     CSV_X2,
     CSV_Y2,
-    CSV_COLUMNS /* their number, and a column that is ignored */
+    CSV_LAYER,
+    CSV_LATER, /* the first of the attributes after opacity, which follow in their own order */
+    CSV_COLUMNS = 63 /* their number, and a column that is ignored */
 } csv_column;
 
 enum { CSV_MAX_CELLS = 16384 }; /* a spreadsheet's width */
@@ -32,12 +34,16 @@ typedef struct csv_header {
     size_t offset;     /* of the first byte after its line's text */
     uint64_t line;     /* counted from 1 */
     size_t cell_count; /* up to the last that has a name */
-    uint32_t present;  /* a bit for each csv_column */
+    uint64_t present;  /* a bit for each csv_column */
     char note[256];    /* for the user, once the file has been read; or "" */
     uint8_t column_of[CSV_MAX_CELLS];
 } csv_header;
 
-extern const char *const csv_column_names[CSV_COLUMNS];
+/* The attribute that a column holds, or NULL. */
+const trispawn_attribute *csv_attribute_of(csv_column column);
+
+/* NULL for a column that does not exist. */
+const char *csv_column_name(csv_column column);
 
 #define csv_fail(name, line, format, ...)                                                          \
     cli_fail(TRISPAWN_ERROR_FILE, "%s, line %" PRIu64 ": " format, name, line, __VA_ARGS__)

@@ -6,11 +6,16 @@
 
 #include "cli/slices.h"
 
-enum { MAX_COLUMNS = 32, NPY_ALIGNMENT = 64, SHORTEST_NPY_HEADER = 256 };
+enum {
+    MAX_COLUMNS = 32,
+    LAYER = 3 /* in place of a channel */,
+    NPY_ALIGNMENT = 64,
+    SHORTEST_NPY_HEADER = 256
+};
 
 typedef struct column {
     const char *name;
-    const trispawn_attribute *attribute; /* NULL for a channel of the colour */
+    const trispawn_attribute *attribute; /* NULL for a channel of the colour, or the layer */
     size_t channel;
 } column;
 
@@ -23,20 +28,23 @@ typedef struct table {
 } table;
 
 /* The attributes in their own order, with the colour before the opacity. */
-static void list_columns(table *out) {
+static void list_columns(table *out, const trispawn_particles *arrays, bool layered) {
     static const char *const CHANNELS[] = {"red", "green", "blue"};
     for (size_t i = 0; trispawn_attribute_at(i); i++) {
         const trispawn_attribute *attribute = trispawn_attribute_at(i);
         for (size_t c = 0; c < 3 && strcmp(attribute->name, "opacity") == 0; c++)
             out->columns[out->column_count++] = (column){CHANNELS[c], NULL, c};
-        out->columns[out->column_count++] = (column){attribute->name, attribute, 0};
+        if (*trispawn_array_of(arrays, attribute))
+            out->columns[out->column_count++] = (column){attribute->name, attribute, 0};
     }
+    if (layered)
+        out->columns[out->column_count++] = (column){"layer", NULL, LAYER};
 }
 
-static char *put_cell(char *to, bool npy, const column *of, const trispawn_particles *slice,
-                      size_t i) {
+static char *put_cell(char *to, bool npy, const column *of, uint32_t layer,
+                      const trispawn_particles *slice, size_t i) {
     if (!of->attribute) {
-        uint8_t level = slice->color[i * 3 + of->channel];
+        uint8_t level = of->channel == LAYER ? (uint8_t)layer : slice->color[i * 3 + of->channel];
         return npy ? mempcpy(to, &level, 1) : trispawn_format_integer(to, level);
     }
     float value = (*trispawn_array_of(slice, of->attribute))[i];
@@ -48,12 +56,12 @@ static char *end_cell(char *to, const table *out, size_t index) {
     return to + !out->npy;
 }
 
-static trispawn_status write_rows(void *user, const trispawn_particles *slice) {
+static trispawn_status write_rows(void *user, uint32_t layer, const trispawn_particles *slice) {
     table *out = user;
     char *end = out->rows;
     for (size_t i = 0; i < slice->count; i++)
         for (size_t k = 0; k < out->column_count; k++)
-            end = end_cell(put_cell(end, out->npy, &out->columns[k], slice, i), out, k);
+            end = end_cell(put_cell(end, out->npy, &out->columns[k], layer, slice, i), out, k);
     return cli_sink_write(&out->sink, out->rows, (size_t)(end - out->rows));
 }
 
@@ -81,30 +89,35 @@ static char *put_npy_header(char *start, const table *out, uint64_t count) {
     return start + bytes;
 }
 
-static trispawn_status write_table(table *out, const trispawn_spawn_desc *scene) {
-    list_columns(out);
-    out->rows = malloc((size_t)CLI_SLICE_PARTICLES * MAX_COLUMNS * TRISPAWN_NUMBER_BYTES);
+static trispawn_status write_table(table *out, const cli_picture *picture, cli_slicer *slicer) {
+    CLI_TRY(cli_open_slicer(slicer, picture, CLI_SLICE_PARTICLES));
+    list_columns(out, &slicer->room, picture->layers > 1);
+    out->rows = malloc(CLI_SLICE_PARTICLES * out->column_count * TRISPAWN_NUMBER_BYTES);
     if (!out->rows)
         return cli_no_memory();
-    char *end =
-        out->npy ? put_npy_header(out->rows, out, scene->count) : put_csv_header(out->rows, out);
-    trispawn_status status = cli_sink_write(&out->sink, out->rows, (size_t)(end - out->rows));
-    if (status == TRISPAWN_OK)
-        status = cli_for_each_slice(out->sink.context, scene, write_rows, out);
-    free(out->rows);
-    return status;
+    char *end = out->npy ? put_npy_header(out->rows, out, cli_count_of(picture))
+                         : put_csv_header(out->rows, out);
+    CLI_TRY(cli_sink_write(&out->sink, out->rows, (size_t)(end - out->rows)));
+    return cli_for_each_slice(slicer, picture, write_rows, out);
 }
 
 static trispawn_status run(cli_call *call) {
-    const char *path;
-    trispawn_spawn_desc scene = TRISPAWN_SPAWN_DESC_INIT;
-    CLI_TRY(trispawn_recipe_resolve(call->context, call->recipe, &scene, NULL, NULL));
+    const char *path, *at = cli_value(call, "at");
+    cli_picture picture;
+    if (at && trispawn_recipe_set(call->context, call->recipe, "time", at) != TRISPAWN_OK)
+        return cli_invalid("at is '%s', but must be a time in frames", at);
+    CLI_TRY(cli_resolve(call, TRISPAWN_STAGE_SPAWN | (at ? TRISPAWN_STAGE_DRAW : 0), &picture));
     CLI_TRY(cli_required(call, "output", &path));
     table out = {.npy = cli_has_extension(path, ".npy")};
     if (!out.npy && !cli_has_extension(path, ".csv") && !cli_is_stream(path))
         return cli_invalid("the output '%s' must end in .csv or .npy", path);
     CLI_TRY(cli_sink_open(&out.sink, call->context, path, false));
-    return cli_sink_close(&out.sink, write_table(&out, &scene));
+    cli_slicer slicer = {.context = call->context, .moves = at, .shows_progress = true};
+    trispawn_set_progress(call->context, NULL, NULL);
+    trispawn_status status = write_table(&out, &picture, &slicer);
+    trispawn_buffer_destroy(slicer.buffer);
+    free(out.rows);
+    return cli_sink_close(&out.sink, status);
 }
 
 const cli_command cli_spawn = {
@@ -114,6 +127,7 @@ const cli_command cli_spawn = {
     .example = "--count 1000 --emit disc:320,240,200 -o particles.npy",
     .flags =
         (const cli_flag *const[]){
-            &(cli_flag){"output", "FILE", NULL, ".csv or .npy; - is CSV on stdout"}, NULL},
+            &(cli_flag){"output", "FILE", NULL, ".csv or .npy; - is CSV on stdout"},
+            &(cli_flag){"at", "T", NULL, "as they are at time T, and not at birth"}, NULL},
     .stages = TRISPAWN_STAGE_SPAWN,
     .run = run};

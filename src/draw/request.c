@@ -1,0 +1,176 @@
+/* Checks what is to be drawn, and how. */
+#include <inttypes.h>
+
+#include "draw/job.h"
+
+TS_DEFINE_INIT(trispawn_draw_desc, desc, TRISPAWN_DRAW_DESC_INIT)
+TS_DEFINE_INIT(trispawn_triangles, triangles, TRISPAWN_TRIANGLES_INIT)
+TS_DEFINE_INIT(trispawn_layer, layer, TRISPAWN_LAYER_INIT)
+
+static trispawn_status check_cimg(trispawn_context *context, const trispawn_draw_desc *desc) {
+    const char *wish = desc->wrap                           ? "wrap"
+                       : desc->outline_width > 0            ? "draw an outline"
+                       : desc->blend != TRISPAWN_BLEND_OVER ? "take another blend"
+                                                            : NULL;
+    if (wish && ts_is_cimg(desc->rule))
+        return ts_invalid(context, "the cimg rules cannot %s: use the smooth or the sharp rule",
+                          wish);
+    return TRISPAWN_OK;
+}
+
+trispawn_status ts_read_draw_desc(trispawn_context *context, trispawn_draw_desc *desc,
+                                  const trispawn_draw_desc *given) {
+    *desc = (trispawn_draw_desc)TRISPAWN_DRAW_DESC_INIT;
+    if (given)
+        TS_TRY(ts_read_struct(context, desc, given, "draw_desc"));
+    if ((unsigned)desc->rule > TRISPAWN_RULE_IDS)
+        return ts_invalid(context, "rule is %d, which is no trispawn_rule", (int)desc->rule);
+    if ((unsigned)desc->background > TRISPAWN_BACKGROUND_PICTURE)
+        return ts_invalid(context, "background is %d, which is no trispawn_background",
+                          (int)desc->background);
+    if (desc->background == TRISPAWN_BACKGROUND_PICTURE && !desc->background_picture)
+        return ts_invalid(context, "the background is a picture, but background_picture is NULL");
+    if (desc->background_color > 0xFFFFFF)
+        return ts_invalid(context, "background_color is 0x%X, not 0xRRGGBB",
+                          desc->background_color);
+    if (desc->outline_color > 0xFFFFFF)
+        return ts_invalid(context, "outline_color is 0x%X, not 0xRRGGBB", desc->outline_color);
+    if (!isfinite(desc->outline_width) || desc->outline_width < 0)
+        return ts_invalid(context, "outline_width is %g, but must be finite and 0 or more",
+                          desc->outline_width);
+    if (!isfinite(desc->scale) || desc->scale <= 0)
+        return ts_invalid(context, "scale is %g, but must be finite and above 0", desc->scale);
+    if (!isfinite(desc->time))
+        return ts_invalid(context, "time is %g, but must be finite", desc->time);
+    if (desc->wrap > 1)
+        return ts_invalid(context, "wrap is %u, but must be 0 or 1", desc->wrap);
+    if (!isfinite(desc->epoch) || desc->epoch != floor(desc->epoch))
+        return ts_invalid(context, "epoch is %g, but must be a whole number", desc->epoch);
+    if (!(desc->shutter >= 0 && desc->shutter <= TRISPAWN_MAX_MOTION))
+        return ts_invalid(context, "shutter is %g, but must be from 0 to %g", desc->shutter,
+                          TRISPAWN_MAX_MOTION);
+    if ((unsigned)desc->blend > TRISPAWN_BLEND_ADD)
+        return ts_invalid(context, "blend is %d, which is no trispawn_blend", (int)desc->blend);
+    return check_cimg(context, desc);
+}
+
+trispawn_status ts_read_drawn_particles(trispawn_context *context, ts_source *source,
+                                        const trispawn_particles *given) {
+    trispawn_particles p;
+    TS_TRY(ts_read_particles(context, &p, given));
+    if (p.count > 0 && (!p.x || !p.y || !p.radius))
+        return ts_invalid(context, "particles.%s is NULL, but corners need x, y and radius",
+                          !p.x   ? "x"
+                          : !p.y ? "y"
+                                 : "radius");
+    source->particles = ts_only(&p, ~TS_MOTION_ATTRIBUTES);
+    return TRISPAWN_OK;
+}
+
+static trispawn_status read_triangles(trispawn_context *context, ts_source *source,
+                                      const trispawn_triangles *triangles) {
+    trispawn_triangles t = TRISPAWN_TRIANGLES_INIT;
+    TS_TRY(ts_read_struct(context, &t, triangles, "triangles"));
+    TS_TRY(ts_use_memory(context, t.memory, "triangles.memory"));
+    if (t.count > 0 && !t.corners)
+        return ts_invalid(context, "triangles.corners is NULL");
+    if (t.color_pitch < 3)
+        return ts_invalid(context, "triangles.color_pitch is %zu, but must be 3 or more",
+                          t.color_pitch);
+    if (t.count > PTRDIFF_MAX / TS_MAX(t.color_pitch, 6 * sizeof(float)))
+        return ts_invalid(context, "triangles.count is %" PRIu64 ", more than memory can hold",
+                          t.count);
+    TS_TRY(ts_check_pointer(context, t.corners, sizeof(float), t.memory, "triangles.corners"));
+    TS_TRY(ts_check_pointer(context, t.opacity, sizeof(float), t.memory, "triangles.opacity"));
+    TS_TRY(ts_check_pointer(context, t.color, 1, t.memory, "triangles.color"));
+    source->corners = t.corners;
+    source->particles = (trispawn_particles){.count = t.count,
+                                             .memory = t.memory,
+                                             .opacity = (float *)t.opacity,
+                                             .color = (uint8_t *)t.color,
+                                             .color_pitch = t.color_pitch};
+    return TRISPAWN_OK;
+}
+
+static trispawn_status read_style(const ts_draw_job *job, ts_layer *layer,
+                                  const trispawn_draw_desc *given) {
+    trispawn_draw_desc look = job->desc;
+    if (given)
+        TS_TRY(ts_read_draw_desc(job->context, &look, given));
+    look.rule = job->desc.rule;
+    TS_TRY(check_cimg(job->context, &look));
+    bool ids = look.rule == TRISPAWN_RULE_IDS;
+    float outline = look.outline_width * job->desc.scale;
+    layer->style = (ts_style){
+        .rule = look.rule,
+        .width = job->frame.width,
+        .height = job->frame.height,
+        .outline_width = ids || outline < TS_THINNEST_OUTLINE ? 0 : outline,
+        .outline_color = look.outline_color,
+        .blend = ids ? TRISPAWN_BLEND_OVER : look.blend,
+    };
+    return TRISPAWN_OK;
+}
+
+static trispawn_status read_scene(const ts_draw_job *job, ts_layer *layer,
+                                  const trispawn_spawn_desc *given) {
+    trispawn_spawn_desc *scene = &layer->scene;
+    double time = job->moment.epoch + job->moment.rest;
+    TS_TRY(ts_read_spawn_desc(job->context, scene, given));
+    if (scene->scene > UINT64_MAX - (job->frame.count - 1))
+        return ts_invalid(job->context, "%u scenes from scene %" PRIu64 " run past the last one",
+                          job->frame.count, scene->scene);
+    TS_TRY(ts_check_time(job->context, scene, time));
+    scene->wrap |= job->desc.wrap;
+    layer->count = scene->count;
+    return ts_bound_scene(job, layer);
+}
+
+static trispawn_status read_layer(const ts_draw_job *job, ts_layer *layer,
+                                  const trispawn_layer *given) {
+    trispawn_context *context = job->context;
+    trispawn_layer own = TRISPAWN_LAYER_INIT;
+    TS_TRY(ts_read_struct(context, &own, given, "layer"));
+    if (!own.scene + !own.particles + !own.triangles != 2)
+        return ts_invalid(context, "a layer needs one of scene, particles and triangles");
+    layer->source = (ts_source){.scale = job->desc.scale};
+    layer->spawns = own.scene;
+    TS_TRY(read_style(job, layer, own.look));
+    if (own.scene)
+        return read_scene(job, layer, own.scene);
+    TS_TRY(own.particles ? ts_read_drawn_particles(context, &layer->source, own.particles)
+                         : read_triangles(context, &layer->source, own.triangles));
+    layer->count = layer->source.particles.count;
+    if (job->frame.count != 1)
+        return ts_invalid(context, "frame.count is %u, but arrays are drawn into one picture",
+                          job->frame.count);
+    return TRISPAWN_OK;
+}
+
+trispawn_status ts_read_draw_job(ts_draw_job *job, const trispawn_draw_desc *desc,
+                                 const trispawn_layer *layers, uint32_t count) {
+    trispawn_context *context = job->context;
+    if (count - 1 >= TRISPAWN_MAX_LAYERS)
+        return ts_invalid(context, "there are %u layers, but there must be 1 to %d", count,
+                          TRISPAWN_MAX_LAYERS);
+    if (!layers)
+        return ts_invalid(context, "layers is NULL");
+    TS_TRY(ts_read_draw_desc(context, &job->desc, desc));
+    job->moment = (ts_moment){job->desc.epoch, job->desc.time};
+    job->layer_count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        ts_layer *layer = &job->layers[i];
+        TS_TRY(read_layer(job, layer, (const void *)((const char *)layers + i * layers->size)));
+        layer->below = job->count;
+        if (__builtin_add_overflow(job->count, layer->count, &job->count))
+            return ts_invalid(context, "the layers' counts add up to more than 2^64 - 1");
+    }
+    bool ids = job->desc.rule == TRISPAWN_RULE_IDS;
+    if (ids && job->count > TRISPAWN_MAX_IDS)
+        return ts_invalid(context,
+                          "count is %" PRIu64 ", but an id map numbers at most %d triangles",
+                          job->count, TRISPAWN_MAX_IDS);
+    if (!ids && job->desc.background == TRISPAWN_BACKGROUND_TRANSPARENT && job->frame.channels != 4)
+        return ts_invalid(context, "a transparent background needs a frame of 4 channels");
+    return TRISPAWN_OK;
+}

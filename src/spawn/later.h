@@ -1,0 +1,88 @@
+/* The attributes that came after the nine words. Word j of particle i is at offset 2^62 + j of
+ * Philox subsequence i, whatever the generator, so none of them changes another or a saved state.
+ */
+#ifndef TRISPAWN_SPAWN_LATER_H
+#define TRISPAWN_SPAWN_LATER_H
+
+#include <trispawn/math/generators.h>
+#include <trispawn/math/particle.h>
+
+#include "core/trig.h"
+#include "spawn/attributes.h"
+
+/* These numbers never change. */
+enum {
+    TS_LATER_SPEED,
+    TS_LATER_DIRECTION,
+    TS_LATER_BIRTH,
+    TS_LATER_LIFE,
+    TS_LATER_PHASE,
+    TS_LATER_STRETCH,
+    TS_LATER_OWN_WORDS = 8,
+    /* Those of burst b are in subsequence b. */
+    TS_LATER_BURST_PLACE = 8, /* x, y and birth */
+    TS_LATER_BURST_COLOR = 12 /* red, green and blue */
+};
+
+/* The attributes that read the first four words, and the next four. */
+#define TS_FIRST_BLOCK_ATTRIBUTES (TS_HAS(vx) | TS_HAS(vy) | TS_HAS(birth) | TS_HAS(life))
+#define TS_SECOND_BLOCK_ATTRIBUTES (~(TS_BASIC_ATTRIBUTES | TS_FIRST_BLOCK_ATTRIBUTES))
+
+/* What a trispawn_spawner has no room for. */
+typedef struct ts_later {
+    trispawn_sampler speed, direction, birth, life, phase, stretch;
+    trispawn_point centre; /* of the emitter */
+    bool outward;
+    uint32_t burst;
+} ts_later;
+
+TS_INLINE uint64_t ts_later_block(unsigned word) {
+    return ((uint64_t)1 << 60) + word / 4;
+}
+
+/* The words that the particles of one burst have in place of their own. */
+typedef struct ts_burst {
+    unsigned place[4], color[4];
+} ts_burst;
+
+TS_INLINE ts_burst ts_burst_at(uint64_t seed, uint64_t burst) {
+    ts_burst shared;
+    trispawn_philox(seed, burst, ts_later_block(TS_LATER_BURST_PLACE), shared.place);
+    trispawn_philox(seed, burst, ts_later_block(TS_LATER_BURST_COLOR), shared.color);
+    return shared;
+}
+
+/* A particle's words lie `step` apart. */
+TS_INLINE void ts_join_burst(const ts_burst *shared, unsigned *words, unsigned *later,
+                             size_t step) {
+    words[TRISPAWN_WORD_X * step] = shared->place[0];
+    words[TRISPAWN_WORD_Y * step] = shared->place[1];
+    later[TS_LATER_BIRTH * step] = shared->place[2];
+    TS_UNROLL
+    for (size_t c = 0; c < 3; c++)
+        words[(TRISPAWN_WORD_RED + c) * step] = shared->color[c];
+}
+
+TS_INLINE trispawn_point ts_launch(float speed, float degrees) {
+    float sine, cosine;
+    ts_sincos_reduced(degrees, &sine, &cosine);
+    trispawn_point velocity = {speed * cosine + 0, speed * sine + 0};
+    return velocity;
+}
+
+/* Turns a velocity from the right to the way out of `centre`. At the centre itself, that way is
+ * the one that a ring would take from the y word. */
+TS_INLINE trispawn_point ts_turn_outward(trispawn_point velocity, trispawn_point point,
+                                         trispawn_point centre, unsigned y_word) {
+    float dx = point.x - centre.x, dy = point.y - centre.y, sine, cosine;
+    float longer = TS_MAX(fabsf(dx), fabsf(dy)); /* dividing by it keeps the squares finite */
+    ts_sincos_reduced(360 * trispawn_unit(y_word), &sine, &cosine);
+    dx = longer > 0 ? dx / longer : cosine;
+    dy = longer > 0 ? dy / longer : sine;
+    float inverse = 1 / sqrtf(dx * dx + dy * dy);
+    trispawn_point turned = {(velocity.x * dx - velocity.y * dy) * inverse + 0,
+                             (velocity.x * dy + velocity.y * dx) * inverse + 0};
+    return turned;
+}
+
+#endif
