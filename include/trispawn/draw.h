@@ -38,8 +38,24 @@ typedef enum trispawn_blend {
     TRISPAWN_BLEND_OVER = 0,
     /* Light: it adds colour * opacity * coverage and hides nothing. The sum is clipped once, at the
      * end. Over transparency, alpha rises to the brightest premultiplied channel. */
-    TRISPAWN_BLEND_ADD = 1
+    TRISPAWN_BLEND_ADD = 1,
+    /* The layer's shapes are taken not to overlap. Their coverages add up, so an edge that two of
+     * them share leaves no seam. A scene with a mesh has this in place of `over`. */
+    TRISPAWN_BLEND_MESH = 2
 } trispawn_blend;
+
+/* With d the distance from the centre over the radius, before stretching. For the caller's own
+ * corners, the centre is their mean and the radius reaches the farthest. */
+typedef enum trispawn_fill_kind {
+    TRISPAWN_FILL_FLAT = 0,
+    TRISPAWN_FILL_SOFT = 1, /* scales the opacity by (1 - d^2)^2. Not for cimg rules. */
+    /* A filtered picture on the square round the shape's circle multiplies its colour and opacity.
+     * The cimg rules draw CImg's textured triangle, whose corners take the picture's top left, top
+     * right and bottom left. */
+    TRISPAWN_FILL_IMAGE = 2
+} trispawn_fill_kind;
+
+#define TRISPAWN_MAX_FILL_SIDE 16384 /* pixels */
 
 typedef struct trispawn_draw_desc {
     size_t size;
@@ -48,35 +64,42 @@ typedef struct trispawn_draw_desc {
     const trispawn_picture *background_picture;
     uint32_t background_color; /* 0xRRGGBB; default black */
     uint32_t outline_color;    /* 0xRRGGBB; default white */
-    float outline_width;       /* pixels inside the edge; default 0: none. Not for cimg rules. */
-    float scale;               /* multiplies corners and outline_width; above 0; default 1 */
-    float time;    /* frames: arrays turn by velocity * time, and scenes move; default 0 */
+    float outline_width; /* pixels inside the edge; default 0: none. The cimg rules take 0, or 1 for
+                            CImg's lines. */
+    float scale;         /* multiplies corners and outline_width; above 0; default 1 */
+    float time;          /* frames: arrays turn by velocity * time, and scenes move; default 0 */
     uint32_t wrap; /* 1: what leaves one side enters the other; default 0. Not for cimg rules. */
     double epoch;  /* whole frames added to `time`, for what a float cannot hold; default 0 */
     float shutter; /* motion blur: the frames that it is open, round the time; default 0 */
-    trispawn_blend blend; /* default: over. The cimg rules take no other. */
+    trispawn_blend blend;    /* default: over. The cimg rules take no other. */
+    trispawn_fill_kind fill; /* default: flat */
+    uint32_t
+        fill_every; /* only each shape whose place in its layer is a multiple of this; default 1 */
+    const trispawn_picture *fill_picture;
 } trispawn_draw_desc;
 
 /* clang-format off */
 #define TRISPAWN_DRAW_DESC_INIT                                                                    \
     {sizeof(trispawn_draw_desc), TRISPAWN_RULE_SMOOTH, TRISPAWN_BACKGROUND_COLOR, NULL, 0,         \
-     0xFFFFFF, 0, 1, 0, 0, 0, 0, TRISPAWN_BLEND_OVER}
+     0xFFFFFF, 0, 1, 0, 0, 0, 0, TRISPAWN_BLEND_OVER, TRISPAWN_FILL_FLAT, 1, NULL}
 /* clang-format on */
 TRISPAWN_API void trispawn_draw_desc_init(trispawn_draw_desc *desc, size_t size);
 
-/* Triangles by their corners, in either winding. It only points at the arrays. */
+/* Triangles, or polygons, by their corners, in either winding. It only points at the arrays. A
+ * polygon that crosses itself covers what it winds round, and one with no area covers nothing. */
 typedef struct trispawn_triangles {
     size_t size;
     uint64_t count;
     trispawn_memory memory; /* of every array; default: host */
-    const float *corners;   /* [count][6]: x0, y0, x1, y1, x2, y2, in pixels */
+    const float *corners;   /* [count][sides][2]: x0, y0, x1, y1 and so on, in pixels */
     const float *opacity;   /* [count], clamped to 0..1; NULL is opaque */
     const uint8_t *color; /* channel c of triangle i is color[i * color_pitch + c]; NULL is white */
     size_t color_pitch;   /* 3 or more; default 3 */
+    size_t sides; /* 3, the default, to TRISPAWN_MAX_CORNERS; one with fewer repeats a corner */
 } trispawn_triangles;
 
 #define TRISPAWN_TRIANGLES_INIT                                                                    \
-    { sizeof(trispawn_triangles), 0, TRISPAWN_MEMORY_HOST, NULL, NULL, NULL, 3 }
+    { sizeof(trispawn_triangles), 0, TRISPAWN_MEMORY_HOST, NULL, NULL, NULL, 3, 3 }
 TRISPAWN_API void trispawn_triangles_init(trispawn_triangles *triangles, size_t size);
 
 /* In the calls below a higher index lies on top, and `desc` may be NULL for the defaults.
@@ -113,7 +136,7 @@ typedef struct trispawn_layer {
     const trispawn_spawn_desc *scene;
     const trispawn_particles *particles;
     const trispawn_triangles *triangles;
-    /* Gives the layer its outline and blend, in place of the picture's; default NULL. */
+    /* Gives the layer its outline, blend and fill, in place of the picture's; default NULL. */
     const trispawn_draw_desc *look;
 } trispawn_layer;
 
@@ -129,7 +152,8 @@ TRISPAWN_API trispawn_status trispawn_draw_layers(trispawn_context *context,
                                                   const trispawn_frame *frame);
 
 /* Gives out the corners that drawing starts from, with desc's time and scale applied. `corners` is
- * [particles->count][6], in the particles' memory. Radius 0 gives the centre thrice. */
+ * [particles->count][6], in the particles' memory. Radius 0 gives the centre thrice. It
+ * refuses particles that have `sides`. */
 TRISPAWN_API trispawn_status trispawn_corners(trispawn_context *context,
                                               const trispawn_draw_desc *desc,
                                               const trispawn_particles *particles, float *corners);
@@ -146,6 +170,22 @@ TRISPAWN_API trispawn_status trispawn_vertices(trispawn_context *context,
                                                const trispawn_draw_desc *desc,
                                                const trispawn_particles *particles,
                                                trispawn_vertex *vertices);
+
+/* The edge of any shape, in pixels. */
+typedef struct trispawn_contour {
+    uint32_t shows;            /* 0 if it has no radius, or nothing is left of it */
+    uint32_t corners;          /* 0 for an ellipse */
+    float x, y;                /* the centre */
+    float along[2], across[2]; /* the radius each way, which are an ellipse's axes */
+    float points[TRISPAWN_MAX_CORNERS][2];
+} trispawn_contour;
+
+/* Gives the edges of a layer of particles or triangles, in host memory, with desc's time and scale
+ * applied, and then moved in by `inset` px as an outline's inner edge is. */
+TRISPAWN_API trispawn_status trispawn_contours(trispawn_context *context,
+                                               const trispawn_draw_desc *desc,
+                                               const trispawn_layer *layer, float inset,
+                                               trispawn_contour *contours);
 
 /* Says where to keep frames that will be rendered and encoded `frames` times in all. It follows
  * the context's device; for auto it is device memory if a GPU has room and the job repays starting

@@ -4,6 +4,14 @@
 
 #include "context.h"
 
+/* The most corners of a polygon. A star has two for each point. */
+#define TRISPAWN_MAX_CORNERS 64
+
+/* In place of a number of sides: the shape's circle, and the square round that circle, with its
+ * edges along and across `angle`. */
+#define TRISPAWN_DISC 0
+#define TRISPAWN_BOX 1
+
 /* It only points at the arrays. Any of them may be NULL: spawning leaves that one out. */
 typedef struct trispawn_particles {
     size_t size;
@@ -22,13 +30,22 @@ typedef struct trispawn_particles {
     float *birth, *life; /* frames; without them a particle always shows */
     float *phase;        /* of its sway, in degrees */
 
-    float *stretch; /* a factor on its length along `angle`; 1 without the array */
+    /* Its shape. Without these it is an equilateral triangle. */
+    float *stretch;   /* a factor on its length along `angle` */
+    float *sides;     /* 3 to TRISPAWN_MAX_CORNERS, TRISPAWN_DISC or TRISPAWN_BOX */
+    float *inner;     /* above 0, it is a star of `sides` points, with notches at this share of the
+                         radius */
+    float *irregular; /* 0..1: how far its corners stray */
+    float *wobble;    /* a whole number below 2^24, which picks the way that they do */
+    /* With all six it is the triangle of these corners, in radii: u along `angle`, and v across. */
+    float *u0, *v0, *u1, *v1, *u2, *v2;
 } trispawn_particles;
 
 /* clang-format off */
 #define TRISPAWN_PARTICLES_INIT                                                                    \
     {sizeof(trispawn_particles), 0, TRISPAWN_MEMORY_HOST, NULL, NULL, NULL, NULL, NULL, NULL,      \
-     NULL, 3, NULL, NULL, NULL, NULL, NULL, NULL}
+     NULL, 3, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,  \
+     NULL, NULL}
 /* clang-format on */
 TRISPAWN_API void trispawn_particles_init(trispawn_particles *particles, size_t size);
 

@@ -51,6 +51,25 @@ typedef struct trispawn_curve {
 /* No number of a scene's motion may be larger, nor a direction larger than a thousandth of it. */
 #define TRISPAWN_MAX_MOTION 1e9f
 
+#define TRISPAWN_MAX_SHAPES 16
+
+/* As in trispawn_particles. */
+typedef struct trispawn_shape {
+    uint32_t sides;
+    float inner;
+} trispawn_shape;
+
+/* Two triangles a cell, which tile the frame: particles 0 to 2 * columns * rows - 1, row by row. */
+typedef struct trispawn_mesh {
+    uint32_t columns, rows; /* up to TRISPAWN_MAX_GRID */
+    float jitter;           /* 0..1: a corner moves by up to this share of half a cell */
+} trispawn_mesh;
+
+typedef enum trispawn_placement {
+    TRISPAWN_PLACEMENT_RANDOM = 0,
+    TRISPAWN_PLACEMENT_EVEN = 1 /* a scrambled Sobol sequence: no clumps or holes */
+} trispawn_placement;
+
 /* Particle i is a pure function of this request and first + i, on any device. */
 typedef struct trispawn_spawn_desc {
     size_t size;
@@ -84,7 +103,15 @@ typedef struct trispawn_spawn_desc {
     float streak; /* turns a shape along its way, and adds that of this many frames; default 0 */
     trispawn_curve radius_over_life, opacity_over_life;
     uint32_t loop; /* time t + loop is time t; default 0: none */
-    uint32_t wrap; /* 1: a particle that travels out of the frame enters its other side */
+    uint32_t wrap; /* 1: a particle that travels out of the frame enters its other side, and a mesh
+                      tiles */
+
+    trispawn_distribution stretch; /* default 1 */
+    float irregular;               /* 0, the default, to 1 */
+    uint32_t shape_count;          /* each particle takes one by chance; default 0: triangles */
+    trispawn_shape shapes[TRISPAWN_MAX_SHAPES];
+    trispawn_mesh mesh;           /* replaces the place, radius and shape; default 0 x 0: none */
+    trispawn_placement placement; /* default: random */
 } trispawn_spawn_desc;
 
 /* clang-format off */
@@ -97,7 +124,8 @@ typedef struct trispawn_spawn_desc {
      {TRISPAWN_COLORING_CHANNELS, TRISPAWN_ALONG_CHANCE, 0, NULL, NULL}, NULL,                     \
      {TRISPAWN_DISTRIBUTION_UNIFORM, {0, 0}}, {TRISPAWN_DISTRIBUTION_UNIFORM, {0, 360}}, 0, 1,     \
      {TRISPAWN_DISTRIBUTION_NONE, {0}}, {TRISPAWN_DISTRIBUTION_NONE, {0}}, {0, 0}, 0, 0, 0, 0,     \
-     {0, {0}}, {0, {0}}, 0, 0}
+     {0, {0}}, {0, {0}}, 0, 0, {TRISPAWN_DISTRIBUTION_UNIFORM, {1, 1}}, 0, 0, {{0, 0}}, {0, 0, 0}, \
+     TRISPAWN_PLACEMENT_RANDOM}
 /* clang-format on */
 TRISPAWN_API void trispawn_spawn_desc_init(trispawn_spawn_desc *desc, size_t size);
 

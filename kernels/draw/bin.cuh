@@ -150,31 +150,33 @@ static __device__ __forceinline__ uint32_t blocks_met(const ts_shape &shape, boo
     return ~outside;
 }
 
-// The bin's first pixel is (x, y).
-static __device__ __forceinline__ uint32_t tiles_met(const ts_shape &shape, bool centres, int x,
-                                                     int y) {
-    ts_box box = ts_shape_box(&shape, centres, {x, y, x + BIN_SIDE, y + BIN_SIDE});
+// The bin's first pixel is (x, y). A figure's shape is only its box.
+template <class Rule>
+static __device__ __forceinline__ uint32_t tiles_met(const ts_shape &shape, int x, int y) {
+    ts_box box = ts_shape_box(&shape, Rule::CENTRES, {x, y, x + BIN_SIDE, y + BIN_SIDE});
     uint32_t columns = bit_range((box.x0 - x) / TILE_SIDE, TS_CEIL_DIV(box.x1 - x, TILE_SIDE));
     uint32_t rows = bit_range((box.y0 - y) / TILE_SIDE * TILES_ACROSS,
                               TS_CEIL_DIV(box.y1 - y, TILE_SIDE) * TILES_ACROSS);
     uint32_t tiles = columns * 0x1111 & rows;
-    if (box.x1 - box.x0 > TILE_SIDE / 2 || box.y1 - box.y0 > TILE_SIDE / 2)
-        tiles &= blocks_met<TILES_ACROSS, TILES_ACROSS, TILE_SIDE, TILE_SIDE>(shape, centres, x, y);
+    if (!Rule::FIGURES && (box.x1 - box.x0 > TILE_SIDE / 2 || box.y1 - box.y0 > TILE_SIDE / 2))
+        tiles &= blocks_met<TILES_ACROSS, TILES_ACROSS, TILE_SIDE, TILE_SIDE>(shape, Rule::CENTRES,
+                                                                              x, y);
     return tiles;
 }
 
 // The lanes of the tile at (x, y) that the shape may touch. open[row] has the lanes whose pixel in
 // that row of their run is open.
-static __device__ __forceinline__ uint32_t lanes_met(const ts_shape &shape, bool centres, int x,
-                                                     int y, const uint32_t (&open)[RUN]) {
-    ts_box box = ts_shape_box(&shape, centres, {x, y, x + TILE_SIDE, y + TILE_SIDE});
+template <class Rule>
+static __device__ __forceinline__ uint32_t lanes_met(const ts_shape &shape, int x, int y,
+                                                     const uint32_t (&open)[RUN]) {
+    ts_box box = ts_shape_box(&shape, Rule::CENTRES, {x, y, x + TILE_SIDE, y + TILE_SIDE});
     uint32_t rows = bit_range(box.y0 - y, box.y1 - y), lanes = 0;
     rows = (rows & 0xFF) | (rows >> RUN) << TILE_SIDE;
 #pragma unroll
     for (int row = 0; row < RUN; row++)
         lanes |= open[row] & (rows >> row & 0x10001) * 0xFFFF;
     lanes &= bit_range(box.x0 - x, box.x1 - x) * 0x10001;
-    if (lanes && (box.x1 - box.x0 > RUN || box.y1 - box.y0 > RUN))
-        lanes &= blocks_met<TILE_SIDE, TILE_SIDE / RUN, 1, RUN>(shape, centres, x, y);
+    if (!Rule::FIGURES && lanes && (box.x1 - box.x0 > RUN || box.y1 - box.y0 > RUN))
+        lanes &= blocks_met<TILE_SIDE, TILE_SIDE / RUN, 1, RUN>(shape, Rule::CENTRES, x, y);
     return lanes;
 }

@@ -11,6 +11,7 @@ static trispawn_status start_work(trispawn_context *context, const ts_pass *pass
     size_t words = (size_t)pass->frame.count * work.words;
     TS_TRY(ts_reserve(context, TS_USE_DRAW_SHAPES, TS_SPACE_DEVICE, words * WARP * sizeof(ts_shape),
                       &work.shapes));
+    TS_TRY(ts_reserve_figures(context, TS_SPACE_DEVICE, pass, &work.figures));
     return ts_reserve(context, TS_USE_DRAW_BINS, TS_SPACE_DEVICE,
                       words * (work.columns + work.rows) * sizeof(uint32_t), &work.bitmaps);
 }
@@ -31,14 +32,17 @@ trispawn_status ts_cuda_paint(trispawn_context *context, const ts_pass *pass, bo
     if (pass->kind != TS_PASS_CIMG && (pass->resumes || !pass->last))
         TS_TRY(ts_reserve(context, TS_USE_DRAW_PIXELS, TS_SPACE_DEVICE,
                           bins * BIN_SIDE * BIN_SIDE * sizeof(float4), &work.saved));
-    if (!pass->last) {
+    if (pass->style.blend == TRISPAWN_BLEND_MESH)
+        TS_TRY(ts_reserve(context, TS_USE_DRAW_BASIS, TS_SPACE_DEVICE,
+                          bins * BIN_SIDE * BIN_SIDE * sizeof(float), &work.basis));
+    if (pass->waits) {
         TS_TRY(ts_reserve(context, TS_USE_DRAW_TILES, TS_SPACE_PINNED, sizeof(uint32_t),
                           &work.unfinished));
         *work.unfinished = 0;
     }
     TS_TRY(ts_launch_paint(context, work));
-    if (!pass->last)
+    if (pass->waits)
         TS_TRY(ts_gpu_wait(context));
-    *finished = pass->last || !*work.unfinished;
+    *finished = pass->waits && !*work.unfinished;
     return TRISPAWN_OK;
 }

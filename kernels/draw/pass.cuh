@@ -19,15 +19,18 @@ struct GpuPass {
     uint32_t columns, rows; // of bins
     uint32_t words;         // in a bitmap; whole set-up blocks
     ts_shape *shapes;       // [picture][32 * words]
-    uint32_t *bitmaps;      // [picture][columns + rows][words]
-    uint64_t *finished_at;  // [picture][rows][columns][TILES], if a later pass needs it
-    float4 *saved;          // [rows][columns][TILES][pixels of a tile], unless the pass is the last
-    uint32_t *unfinished;   // pinned, likewise
-    uint64_t *fault;        // pinned
+    ts_figures figures;
+    float *basis;          // as `saved`, for a mesh
+    uint32_t *bitmaps;     // [picture][columns + rows][words]
+    uint64_t *finished_at; // [picture][rows][columns][TILES], if a later pass needs it
+    float4 *saved;         // [rows][columns][TILES][pixels of a tile], unless the pass is the last
+    uint32_t *unfinished;  // pinned, if the pass waits
+    uint64_t *fault;       // pinned
 };
 
 trispawn_status ts_launch_setup(trispawn_context *context, const GpuPass &work);
 trispawn_status ts_launch_paint(trispawn_context *context, const GpuPass &work);
+trispawn_status ts_launch_figures(trispawn_context *context, const GpuPass &work);
 
 // Bits first <= i < end, either of which may lie outside 0..32.
 static __device__ __forceinline__ uint32_t bit_range(int first, int end) {

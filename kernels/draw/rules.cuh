@@ -14,9 +14,21 @@ struct Place {
     int column, row;
 };
 
+// The place of the warp's tile among those of the pass.
+static __device__ __forceinline__ size_t own_tile(const GpuPass &work) {
+    return (((size_t)blockIdx.z * work.rows + blockIdx.y) * work.columns + blockIdx.x) * TILES +
+           threadIdx.x / WARP;
+}
+
+// For a mesh: what showed through a pixel of the run before its layer.
+static __device__ __forceinline__ float &basis_at(const GpuPass &work, int row) {
+    return work.basis[(own_tile(work) * RUN + row) * WARP + threadIdx.x % WARP];
+}
+
 struct Sharp {
-    static constexpr bool CENTRES = true;
+    static constexpr bool CENTRES = true, FIGURES = false;
     static constexpr ts_pass_kind KIND = TS_PASS_BLEND;
+    static constexpr bool HAS_RARE = true;
     static constexpr uint32_t SHORT = ~0u;
 
     int32_t a[3], b[3], c[3];
@@ -74,8 +86,10 @@ struct Sharp {
 };
 
 struct Smooth {
-    static constexpr bool CENTRES = false;
+    static constexpr bool CENTRES = false, FIGURES = false;
     static constexpr ts_pass_kind KIND = TS_PASS_BLEND;
+
+    static constexpr bool HAS_RARE = false;
 
     ts_slope slopes[3];
     ts_ink ink;
@@ -111,48 +125,6 @@ struct Smooth {
             float opacity = ink.opacity * ts_smooth_coverage(above, areas[row], areas[row + 1]);
             if (run[row].through >= TS_OPEN)
                 ts_blend_under(&run[row], &ink, run[row].through * opacity);
-        }
-    }
-};
-
-template <ts_pass_kind PASS> struct Cimg {
-    static constexpr bool CENTRES = false;
-    static constexpr ts_pass_kind KIND = PASS;
-
-    uint32_t rows[RUN]; // a bit for each lane whose pixel in that row of its run is covered
-    ts_ink ink;
-    uint32_t padding[3];
-
-    static __device__ Cimg prepare(const GpuPass &work, const ts_shape &shape, uint32_t,
-                                   Place place) {
-        Cimg record = {};
-        record.ink = ts_ink_of(&shape);
-        ts_cimg_shape sorted = ts_cimg_shape_of(&shape, work.pass.style.rule);
-#pragma unroll
-        for (int row = 0; row < TILE_SIDE; row++) {
-            int32_t y = place.y + row, left, right;
-            if (y < sorted.y[0] || y > sorted.y[2])
-                continue;
-            ts_cimg_span(&sorted, y, &left, &right);
-            record.rows[row % RUN] |= bit_range(left - place.x, min(right - place.x, TILE_SIDE))
-                                      << row / RUN * TILE_SIDE;
-        }
-        return record;
-    }
-
-    __device__ bool is_rare() const {
-        return false;
-    }
-
-    template <bool> __device__ void apply(const GpuPass &, Run &run, Place) const {
-#pragma unroll
-        for (int row = 0; row < RUN; row++) {
-            if (!(rows[row] & 1u << threadIdx.x % WARP))
-                continue;
-            if (PASS == TS_PASS_PROBE)
-                run[row].through = 0;
-            else
-                ts_blend_cimg(&run[row], &ink, ink.opacity);
         }
     }
 };

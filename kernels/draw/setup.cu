@@ -18,6 +18,7 @@ static __device__ void write_lines(uint32_t *sector, uint32_t lines, size_t pitc
     }
 }
 
+template <bool FIGURES>
 static __global__ void __launch_bounds__(SETUP_THREADS)
     set_up(const __grid_constant__ GpuPass work) {
     uint32_t slot = blockIdx.x * SETUP_THREADS + threadIdx.x, picture = blockIdx.y;
@@ -25,12 +26,16 @@ static __global__ void __launch_bounds__(SETUP_THREADS)
     if (slot < ts_slot_count(&work.pass)) {
         ts_shape shape;
         uint64_t fault = 0;
-        ts_box box = ts_fill_slot(&work.pass, picture, slot,
-                                  ts_slot_corners(&work.pass, picture, slot), &shape, &fault);
+        size_t at = (size_t)picture * work.words * WARP + work.pass.first_slot + slot;
+        ts_box box =
+            FIGURES
+                ? ts_fill_figure_slot(&work.pass, picture, slot, work.figures, at, &shape, &fault)
+                : ts_fill_slot(&work.pass, picture, slot,
+                               ts_slot_corners(&work.pass, picture, slot), &shape, &fault);
         if (fault)
             *work.fault = fault;
         if (!ts_box_is_empty(box)) {
-            work.shapes[(size_t)picture * work.words * WARP + work.pass.first_slot + slot] = shape;
+            work.shapes[at] = shape;
             int top = work.pass.top;
             bins = {box.x0 / BIN_SIDE, (box.y0 - top) / BIN_SIDE, TS_CEIL_DIV(box.x1, BIN_SIDE),
                     TS_CEIL_DIV(box.y1 - top, BIN_SIDE)};
@@ -47,6 +52,7 @@ trispawn_status ts_launch_setup(trispawn_context *context, const GpuPass &work) 
     if (work.pass.count == 0)
         return TRISPAWN_OK;
     dim3 blocks(TS_CEIL_DIV(ts_slot_count(&work.pass), SETUP_THREADS), work.pass.frame.count);
-    set_up<<<blocks, SETUP_THREADS, 0, ts_stream(context)>>>(work);
+    auto kernel = work.pass.style.corners ? set_up<true> : set_up<false>;
+    kernel<<<blocks, SETUP_THREADS, 0, ts_stream(context)>>>(work);
     return ts_check_launch(context, "setting up triangles");
 }

@@ -5,6 +5,7 @@
 
 #include "random/xorwow.cuh"
 #include "spawn/job.h"
+#include "spawn/shapes.h"
 
 namespace {
 
@@ -43,7 +44,8 @@ bool has_only_ranges(const ts_spawn_job &job) {
 
 // Kernels are made with and without all that needs the later words.
 bool needs_later(const ts_spawn_job &job) {
-    return ts_attributes_in(&job.particles) & ~TS_BASIC_ATTRIBUTES || job.later.burst > 1;
+    return ts_attributes_in(&job.particles) & ~TS_BASIC_ATTRIBUTES || job.later.burst > 1 ||
+           job.later.even || job.later.mesh.columns;
 }
 
 __device__ uint4 later_words(uint64_t seed, uint32_t low, uint32_t high, unsigned first) {
@@ -100,6 +102,23 @@ __device__ void store_sample(float *array, uint64_t at, const trispawn_sampler &
         array[at] = sample_one(sampler, word);
 }
 
+// A colouring reads the triangle's centroid.
+__device__ __attribute__((noinline)) void move_into_mesh(const ts_spawn_job &job, uint64_t seed,
+                                                         uint64_t index, uint64_t at,
+                                                         uint32_t red_word, trispawn_particle &p) {
+    const trispawn_spawner *spawner = &job.spawner;
+    trispawn_point centroid =
+        ts_mesh_triangle(&job.later, spawner, seed, index, &job.particles, at);
+    p.x = centroid.x;
+    p.y = centroid.y;
+    if (spawner->coloring == TRISPAWN_COLORING_CHANNELS)
+        return;
+    uint32_t color = spawner->coloring == TRISPAWN_COLORING_PALETTE
+                         ? trispawn_color_of_palette(spawner, centroid, p.radius, red_word)
+                         : trispawn_color_of_picture(spawner, centroid);
+    p.red = color, p.green = color >> 8, p.blue = color >> 16;
+}
+
 // Makes element `at`, which is particle `index` of the scene with this seed.
 template <Scope SCOPE, bool LATER>
 __device__ __forceinline__ void spawn_one(const ts_spawn_job &job, uint64_t seed, uint64_t index,
@@ -117,7 +136,11 @@ __device__ __forceinline__ void spawn_one(const ts_spawn_job &job, uint64_t seed
         ts_burst shared = ts_burst_at(seed, cell);
         ts_join_burst(&shared, words.at, own, 1);
     }
+    if (later.even)
+        ts_place_evenly(seed, cell, words.at, 1);
     trispawn_particle p = make_particle<SCOPE>(job.spawner, cell, words);
+    if (later.mesh.columns)
+        move_into_mesh(job, seed, index, at, words.at[TRISPAWN_WORD_RED], p);
     store_basic(out, at, p);
     if (out.vx || out.vy) {
         trispawn_point velocity = ts_launch(sample_one(later.speed, own[TS_LATER_SPEED]),
@@ -134,6 +157,7 @@ __device__ __forceinline__ void spawn_one(const ts_spawn_job &job, uint64_t seed
         uint4 second = later_words(seed, index, index >> 32, TS_LATER_PHASE);
         store_sample(out.phase, at, later.phase, second.x);
         store_sample(out.stretch, at, later.stretch, second.y);
+        ts_store_shape(&later, &out, at, second.z, second.w);
     }
 }
 

@@ -20,8 +20,8 @@ void ts_set_error(trispawn_context *context, const char *format, ...) {
 }
 
 trispawn_status ts_report_fault(trispawn_context *context, uint64_t fault) {
-    uint64_t index = fault >> 2;
-    switch ((ts_fault_kind)(fault & 3)) {
+    uint64_t index = fault >> TS_FAULT_KIND_BITS;
+    switch ((ts_fault_kind)(fault % (1 << TS_FAULT_KIND_BITS))) {
     case TS_FAULT_NOT_FINITE:
         return ts_invalid(context, "triangle %" PRIu64 " has a value that is NaN or infinite",
                           index);
@@ -31,6 +31,11 @@ trispawn_status ts_report_fault(trispawn_context *context, uint64_t fault) {
     case TS_FAULT_TOO_MANY_WRAPS:
         return ts_invalid(context, "triangle %" PRIu64 " is too large to wrap: over %d frames",
                           index, TRISPAWN_MAX_WRAPS);
+    case TS_FAULT_NO_SHAPE:
+        return ts_invalid(context,
+                          "particle %" PRIu64 " is no shape: sides must be 0, 1 or 3 to %d, a star "
+                                              "has at most %d, and inner is from 0 to 1",
+                          index, TRISPAWN_MAX_CORNERS, TRISPAWN_MAX_CORNERS / 2);
     default:
         return TRISPAWN_OK;
     }

@@ -16,6 +16,20 @@
 
 typedef float ts_lanes;
 typedef int32_t ts_int_lanes;
+typedef uint32_t ts_word_lanes;
+
+TS_LANES_INLINE ts_lanes ts_lanes_sqrt(ts_lanes a) {
+    return sqrtf(a);
+}
+TS_LANES_INLINE ts_word_lanes ts_gather(const uint32_t *table, ts_int_lanes index) {
+    return __ldg(table + index);
+}
+TS_LANES_INLINE ts_lanes ts_pick(ts_int_lanes sign, ts_lanes negative, ts_lanes otherwise) {
+    return sign < 0 ? negative : otherwise;
+}
+TS_LANES_INLINE ts_int_lanes ts_sign_of(ts_lanes a) {
+    return __float_as_int(a);
+}
 
 TS_LANES_INLINE ts_lanes ts_splat(float value) {
     return value;
@@ -67,6 +81,7 @@ TS_LANES_INLINE ts_int_lanes ts_pack(ts_lanes red, ts_lanes green, ts_lanes blue
 
 typedef float ts_lanes __attribute__((vector_size(4 * TS_LANES)));
 typedef int32_t ts_int_lanes __attribute__((vector_size(4 * TS_LANES)));
+typedef uint32_t ts_word_lanes __attribute__((vector_size(4 * TS_LANES)));
 
 #define TS_LANE_INDEX ((ts_int_lanes){0, 1, 2, 3, 4, 5, 6, 7})
 
@@ -79,6 +94,10 @@ TS_INLINE ts_lanes ts_to_float(ts_int_lanes a) {
 TS_INLINE ts_int_lanes ts_to_int(ts_lanes a) {
     return __builtin_convertvector(a, ts_int_lanes);
 }
+/* Negative where `a` has its sign bit. */
+TS_INLINE ts_int_lanes ts_sign_of(ts_lanes a) {
+    return (ts_int_lanes)a;
+}
 TS_INLINE ts_lanes ts_lanes_abs(ts_lanes a) {
     return (ts_lanes)((ts_int_lanes)a & INT32_MAX);
 }
@@ -89,6 +108,12 @@ TS_INLINE ts_int_lanes ts_nonzero(ts_int_lanes a) {
 #ifdef TS_AVX2
 #include <immintrin.h>
 
+TS_INLINE ts_lanes ts_lanes_sqrt(ts_lanes a) {
+    return _mm256_sqrt_ps(a);
+}
+TS_INLINE ts_word_lanes ts_gather(const uint32_t *table, ts_int_lanes index) {
+    return (ts_word_lanes)_mm256_i32gather_epi32((const int *)table, (__m256i)index, 4);
+}
 TS_INLINE ts_lanes ts_lanes_fma(ts_lanes a, ts_lanes b, ts_lanes c) {
     return _mm256_fmadd_ps(a, b, c);
 }
@@ -126,6 +151,17 @@ TS_INLINE ts_int_lanes ts_pack(ts_lanes red, ts_lanes green, ts_lanes blue, ts_i
 
 #else
 
+TS_INLINE ts_lanes ts_lanes_sqrt(ts_lanes a) {
+    for (int lane = 0; lane < TS_LANES; lane++)
+        a[lane] = sqrtf(a[lane]);
+    return a;
+}
+TS_INLINE ts_word_lanes ts_gather(const uint32_t *table, ts_int_lanes index) {
+    ts_word_lanes words = {0};
+    for (int lane = 0; lane < TS_LANES; lane++)
+        words[lane] = table[index[lane]];
+    return words;
+}
 TS_INLINE ts_int_lanes ts_look_up(ts_int_lanes table, ts_int_lanes index) {
     TS_UNROLL
     for (int lane = 0; lane < TS_LANES; lane++)
@@ -180,6 +216,12 @@ TS_INLINE ts_int_lanes ts_pack(ts_lanes red, ts_lanes green, ts_lanes blue, ts_i
 }
 
 #endif
+
+TS_INLINE float ts_least_lane(ts_lanes a) {
+    a = ts_lanes_min(a, (ts_lanes)ts_look_up((ts_int_lanes)a, TS_LANE_INDEX ^ 4));
+    a = ts_lanes_min(a, (ts_lanes)ts_look_up((ts_int_lanes)a, TS_LANE_INDEX ^ 2));
+    return TS_MIN(a[0], a[1]);
+}
 
 TS_INLINE bool ts_any_negative(ts_int_lanes a) {
     return ts_negative_lanes(a) != 0;

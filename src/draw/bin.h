@@ -37,10 +37,12 @@ typedef struct ts_cpu_pass {
     uint32_t columns, stripes; /* bins across and down */
     uint32_t words;            /* in a stripe's bitmap */
     ts_shape *shapes;          /* [picture][64 * words] */
-    uint64_t *stripe_bits;     /* [picture][stripes][words] */
-    atomic_uint *population;   /* [picture][stripes]: bits set */
-    ts_bin_state *bins;        /* [picture][stripes][columns] */
-    uint8_t *save_area;        /* handed out from its start, so that the rest is never touched */
+    ts_figures figures;
+    float *basis;            /* [picture][stripes][columns][pixels of a bin], for a mesh */
+    uint64_t *stripe_bits;   /* [picture][stripes][words] */
+    atomic_uint *population; /* [picture][stripes]: bits set */
+    ts_bin_state *bins;      /* [picture][stripes][columns] */
+    uint8_t *save_area;      /* handed out from its start, so that the rest is never touched */
     atomic_size_t saved_bins;
     atomic_bool unfinished;
     _Atomic uint64_t fault;

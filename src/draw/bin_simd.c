@@ -41,7 +41,7 @@ void TS_SIMD(ts_bin_stripe)(const ts_cpu_pass *work, size_t index, ts_stripe *st
         __builtin_prefetch(shapes + slots[TS_MIN(i + PREFETCH_AHEAD, count - 1)]);
         const ts_shape *shape = shapes + slots[i];
         ts_box box = ts_shape_box(shape, centres, area);
-        if (box.x1 - box.x0 > 2 * TS_BIN_WIDTH)
+        if (box.x1 - box.x0 > 2 * TS_BIN_WIDTH && !work->pass.style.corners)
             box = trim_to_edges(shape, box);
         if (box.x0 < box.x1)
             ts_mark_lines(marks, (uint32_t)box.x0 / TS_BIN_WIDTH,

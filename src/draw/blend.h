@@ -34,13 +34,18 @@ TS_LANES_INLINE void ts_blend_under(ts_pixel *pixel, const ts_ink *ink, ts_lanes
     pixel->through = ts_lanes_fma(weight, ts_splat(ink->hides), pixel->through);
 }
 
-/* CImg's blend, back to front. An `opacity` of 0 changes nothing. */
-TS_LANES_INLINE void ts_blend_cimg(ts_pixel *pixel, const ts_ink *ink, ts_lanes opacity) {
+/* CImg's blend, back to front, of four channels. An `opacity` of 0 changes nothing. */
+TS_LANES_INLINE void ts_blend_cimg(ts_pixel *pixel, const ts_pixel *color, ts_lanes opacity) {
     ts_lanes rest = 1 - opacity;
-    pixel->red = ts_lanes_trunc(ink->red * opacity + pixel->red * rest);
-    pixel->green = ts_lanes_trunc(ink->green * opacity + pixel->green * rest);
-    pixel->blue = ts_lanes_trunc(ink->blue * opacity + pixel->blue * rest);
-    pixel->through = ts_lanes_trunc(255 * opacity + pixel->through * rest);
+    pixel->red = ts_lanes_trunc(color->red * opacity + pixel->red * rest);
+    pixel->green = ts_lanes_trunc(color->green * opacity + pixel->green * rest);
+    pixel->blue = ts_lanes_trunc(color->blue * opacity + pixel->blue * rest);
+    pixel->through = ts_lanes_trunc(color->through * opacity + pixel->through * rest);
+}
+
+TS_LANES_INLINE ts_pixel ts_cimg_color(const ts_ink *ink) {
+    ts_pixel color = {ts_splat(ink->red), ts_splat(ink->green), ts_splat(ink->blue), ts_splat(255)};
+    return color;
 }
 
 TS_LANES_INLINE ts_pixel ts_unpack(ts_int_lanes packed) {

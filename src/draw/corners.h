@@ -2,22 +2,7 @@
 #ifndef TS_DRAW_CORNERS_H
 #define TS_DRAW_CORNERS_H
 
-#include <math.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <trispawn.h>
-
-#include "core/linkage.h"
-#include "core/trig.h"
-
-/* The arrays being drawn. With `corners`, only the particles' memory, opacity and colour count. */
-typedef struct ts_source {
-    const float *corners; /* [count][6], or NULL */
-    trispawn_particles particles;
-    double time;
-    float scale;
-} ts_source;
+#include "draw/pose.h"
 
 typedef struct ts_corners {
     float x[3], y[3];
@@ -25,35 +10,34 @@ typedef struct ts_corners {
     bool empty;  /* the radius is not above 0 */
 } ts_corners;
 
-/* Before it is stretched that way, the first corner lies (dx, dy) from the centre. */
-TS_INLINE void ts_place_corners(ts_corners *corners, float x, float y, float dx, float dy,
-                                float stretch) {
-    const float sin_120 = 0.8660254f, along_x = stretch * dx, along_y = stretch * dy;
-    corners->x[0] = x + along_x;
-    corners->y[0] = y + along_y;
-    corners->x[1] = x + (-0.5f * along_x - sin_120 * dy);
-    corners->y[1] = y + (-0.5f * along_y + sin_120 * dx);
-    corners->x[2] = x + (-0.5f * along_x + sin_120 * dy);
-    corners->y[2] = y + (-0.5f * along_y - sin_120 * dx);
+TS_INLINE void ts_place_corners(ts_corners *corners, const ts_pose *pose) {
+    const float sin_120 = 0.8660254f;
+    corners->x[0] = pose->x + pose->along[0];
+    corners->y[0] = pose->y + pose->along[1];
+    ts_locate(pose, -0.5f, sin_120, &corners->x[1], &corners->y[1]);
+    ts_locate(pose, -0.5f, -sin_120, &corners->x[2], &corners->y[2]);
+}
+
+TS_INLINE bool ts_are_regular(const trispawn_particles *particles) {
+    return !particles->irregular && !particles->u0;
 }
 
 TS_INLINE ts_corners ts_particle_corners(const ts_source *source, size_t i) {
-    float x = source->particles.x[i], y = source->particles.y[i],
-          radius = source->particles.radius[i];
-    float angle = source->particles.angle ? source->particles.angle[i] : 0;
-    float velocity = source->particles.velocity ? source->particles.velocity[i] : 0;
-    float stretch = source->particles.stretch ? source->particles.stretch[i] : 1;
+    ts_pose pose = ts_particle_pose(source, i);
     ts_corners corners;
-    /* Zero times a value is NaN exactly if that is NaN or infinite. */
-    corners.finite = 0 * x + 0 * y + 0 * radius + 0 * angle + 0 * velocity + 0 * stretch == 0;
-    corners.empty = radius <= 0;
-    radius = corners.empty ? 0 : radius;
-    float sine = NAN, cosine = NAN;
-    if (corners.finite) {
-        double degrees = ts_not_huge(ts_turned_angle(angle, velocity, source->time));
-        ts_sincos_reduced(ts_without_turns(degrees), &sine, &cosine);
+    corners.finite = pose.finite;
+    corners.empty = pose.empty;
+    if (ts_are_regular(&source->particles)) {
+        ts_place_corners(&corners, &pose);
+        return corners;
     }
-    ts_place_corners(&corners, x, y, radius * cosine, radius * sine, stretch);
+    TS_UNROLL
+    for (uint32_t k = 0; k < 3; k++) {
+        float u, v;
+        ts_corner_in_radii(&source->particles, i, k, 3, 0, &u, &v);
+        ts_locate(&pose, u, v, &corners.x[k], &corners.y[k]);
+        corners.finite &= 0 * u + 0 * v == 0;
+    }
     return corners;
 }
 
@@ -112,14 +96,5 @@ TS_INLINE void ts_store_corners(const ts_source *source, size_t i, ts_corners_ou
 
 #define TS_MIN3(v) TS_MIN(TS_MIN((v)[0], (v)[1]), (v)[2])
 #define TS_MAX3(v) TS_MAX(TS_MAX((v)[0], (v)[1]), (v)[2])
-
-/* The longer side of triangle i's box, in frames; 0 if it is bad or empty. */
-TS_INLINE float ts_frames_spanned(const ts_source *source, size_t i, uint32_t width,
-                                  uint32_t height) {
-    ts_corners corners = ts_corners_at(source, i);
-    float across = (TS_MAX3(corners.x) - TS_MIN3(corners.x)) / (float)width;
-    float down = (TS_MAX3(corners.y) - TS_MIN3(corners.y)) / (float)height;
-    return across >= 0 && down >= 0 ? TS_MAX(across, down) : 0;
-}
 
 #endif

@@ -1,4 +1,4 @@
-/* How much of a pixel a shape covers, under each rule. */
+/* How much of a pixel a shape covers, under the sharp and the smooth rule. */
 #ifndef TS_DRAW_COVERAGE_H
 #define TS_DRAW_COVERAGE_H
 
@@ -115,24 +115,33 @@ typedef struct ts_piece {
     ts_lanes sign, start, run, bend; /* all carry the edge's sign */
 } ts_piece;
 
-/* `column` counts from the middle of the cell. What lies above the cell is added to `above`.
- * Heights are rounded to 2^-18, so that they subtract exactly, and any row of the cell gives the
- * same bits as their `origin`. */
-TS_LANES_INLINE ts_piece ts_piece_of(ts_slope slope, ts_lanes column, float origin,
-                                     ts_lanes *above) {
-    ts_lanes from = ts_saturate(slope.top_x - column), to = ts_saturate(slope.bottom_x - column);
-    ts_lanes width = ts_lanes_abs(to - from);
-    ts_lanes top = ts_lanes_fma(ts_splat(slope.rise), column + from, ts_splat(slope.y));
-    ts_lanes cut = ts_saturate_to(top * -fabsf(slope.run), width);
+/* A piece of `width`, whose upper end is `top` below the top of the cell, which falls by `rise` a
+ * pixel. What lies above the cell is added to `above`. Heights are rounded to 2^-18, so that they
+ * subtract exactly, and any row of the cell gives the same bits as their `origin`. */
+TS_LANES_INLINE ts_piece ts_clip_piece(ts_lanes width, ts_lanes top, ts_lanes rise, ts_lanes run,
+                                       ts_lanes sign, float origin, ts_lanes *above) {
+    ts_lanes cut = ts_saturate_to(top * -run, width);
     ts_piece piece;
     piece.width = width - cut;
     piece.top =
         (ts_lanes_max(top, ts_splat(0)) + (float)TS_CELL_HEIGHT) - (origin + TS_CELL_HEIGHT);
-    piece.sign = ts_splat(copysignf(1, slope.run));
-    piece.start = piece.top * -piece.sign;
-    piece.run = ts_splat(slope.run);
-    piece.bend = piece.sign * (-0.5f * fabsf(slope.rise));
-    *above = ts_lanes_fma(piece.sign, cut, *above);
+    piece.sign = sign;
+    piece.start = piece.top * -sign;
+    piece.run = run * sign;
+    piece.bend = sign * (-0.5f * rise);
+    *above = ts_lanes_fma(sign, cut, *above);
+    return piece;
+}
+
+/* `column` counts from the middle of the cell. */
+TS_LANES_INLINE ts_piece ts_piece_of(ts_slope slope, ts_lanes column, float origin,
+                                     ts_lanes *above) {
+    ts_lanes from = ts_saturate(slope.top_x - column), to = ts_saturate(slope.bottom_x - column);
+    ts_lanes top = ts_lanes_fma(ts_splat(slope.rise), column + from, ts_splat(slope.y));
+    ts_piece piece =
+        ts_clip_piece(ts_lanes_abs(to - from), top, ts_splat(fabsf(slope.rise)),
+                      ts_splat(fabsf(slope.run)), ts_splat(copysignf(1, slope.run)), origin, above);
+    piece.run = ts_splat(slope.run); /* the same, with no multiplication */
     return piece;
 }
 
@@ -149,60 +158,6 @@ TS_LANES_INLINE ts_lanes ts_smooth_coverage(ts_lanes above, ts_lanes to_top, ts_
     ts_lanes stretch = ts_splat(1 + 2 * TS_AREA_MARGIN);
     ts_lanes base = ts_lanes_fma(above, stretch, ts_splat(-TS_AREA_MARGIN));
     return ts_saturate(ts_lanes_fma(to_bottom - to_top, stretch, base));
-}
-
-/* ---- cimg ---- */
-
-/* Whole-pixel corners, in the order that CImg's sort leaves them. */
-typedef struct ts_cimg_shape {
-    int32_t x[3], y[3];
-    bool since_3_6;
-} ts_cimg_shape;
-
-TS_INLINE void ts_cimg_order(ts_cimg_shape *shape, int a, int b) {
-    int32_t x = shape->x[a], y = shape->y[a];
-    bool swap = y > shape->y[b];
-    shape->x[a] = swap ? shape->x[b] : x;
-    shape->y[a] = swap ? shape->y[b] : y;
-    shape->x[b] = swap ? x : shape->x[b];
-    shape->y[b] = swap ? y : shape->y[b];
-}
-
-TS_INLINE ts_cimg_shape ts_cimg_shape_of(const ts_shape *shape, trispawn_rule rule) {
-    ts_cimg_shape made;
-    bool swapped = shape->ink & TS_INK_SWAPPED;
-    TS_UNROLL
-    for (int k = 0; k < 3; k++) {
-        made.x[k] = (swapped ? shape->x[(3 - k) % 3] : shape->x[k]) >> TS_SUBPIXEL_BITS;
-        made.y[k] = (swapped ? shape->y[(3 - k) % 3] : shape->y[k]) >> TS_SUBPIXEL_BITS;
-    }
-    made.since_3_6 = rule == TRISPAWN_RULE_CIMG;
-    ts_cimg_order(&made, 0, 1);
-    ts_cimg_order(&made, 0, 2);
-    ts_cimg_order(&made, 1, 2);
-    return made;
-}
-
-/* Where an edge from (x, 0) to (x + dx, dy) crosses `row`, rounded as CImg rounds. */
-TS_INLINE int32_t ts_cimg_crossing(int32_t x, int32_t dx, int32_t dy, int32_t row, bool since_3_6) {
-    uint32_t divisor = (uint32_t)TS_MAX(dy, 1);
-    uint64_t distance = (uint64_t)(uint32_t)(dx < 0 ? -dx : dx) * (uint32_t)row;
-    distance += divisor / 2 - (since_3_6 && dx < 0 && dy > 1);
-    int32_t steps = (int32_t)(distance >> 32 ? distance / divisor : (uint32_t)distance / divisor);
-    return dx < 0 ? x - steps : x + steps;
-}
-
-/* Row y, which lies between the corners, is filled from *left up to but not including *right. */
-TS_INLINE void ts_cimg_span(const ts_cimg_shape *shape, int32_t y, int32_t *left, int32_t *right) {
-    const int32_t *xs = shape->x, *ys = shape->y;
-    bool upper = y < ys[1];
-    int32_t from_x = upper ? xs[0] : xs[1], to_x = upper ? xs[1] : xs[2];
-    int32_t from_y = upper ? ys[0] : ys[1], to_y = upper ? ys[1] : ys[2];
-    int32_t a = ts_cimg_crossing(xs[0], xs[2] - xs[0], ys[2] - ys[0], y - ys[0], shape->since_3_6);
-    int32_t b =
-        ts_cimg_crossing(from_x, to_x - from_x, to_y - from_y, y - from_y, shape->since_3_6);
-    *left = TS_MIN(a, b);
-    *right = TS_MAX(a, b) + 1;
 }
 
 #endif

@@ -115,6 +115,9 @@ static trispawn_status give_corners(trispawn_context *context, const trispawn_dr
     TS_TRY(ts_enter(context));
     TS_TRY(ts_read_drawn_particles(context, &source, particles));
     TS_TRY(ts_read_draw_desc(context, &desc, given));
+    if (source.particles.sides || source.particles.inner)
+        return ts_invalid(context, "%s are for triangles, but the particles have other shapes",
+                          name);
     if (source.particles.count == 0)
         return TRISPAWN_OK;
     if (!to)
@@ -135,4 +138,35 @@ trispawn_status trispawn_vertices(trispawn_context *context, const trispawn_draw
                                   const trispawn_particles *particles, trispawn_vertex *vertices) {
     return give_corners(context, desc, particles, (ts_corners_out){.vertices = vertices},
                         "vertices");
+}
+
+trispawn_status trispawn_contours(trispawn_context *context, const trispawn_draw_desc *given,
+                                  const trispawn_layer *layer, float inset,
+                                  trispawn_contour *contours) {
+    trispawn_layer own = TRISPAWN_LAYER_INIT;
+    trispawn_draw_desc desc;
+    ts_source source = {0};
+    TS_TRY(ts_enter(context));
+    TS_TRY(ts_read_struct(context, &own, layer, "layer"));
+    TS_TRY(own.triangles ? ts_read_triangles(context, &source, own.triangles)
+                         : ts_read_drawn_particles(context, &source, own.particles));
+    TS_TRY(ts_read_draw_desc(context, &desc, given));
+    if (source.particles.memory != TRISPAWN_MEMORY_HOST ||
+        (!contours && source.particles.count > 0))
+        return ts_invalid(context, "contours and the layer's arrays must be in host memory");
+    if (!(inset >= 0 && isfinite(inset)))
+        return ts_invalid(context, "inset is %g, but must be finite and 0 or more", inset);
+    source.time = desc.epoch + desc.time;
+    source.scale = desc.scale;
+    for (size_t i = 0; i < source.particles.count; i++) {
+        trispawn_contour whole;
+        bool is_shape;
+        if (!ts_contour_at(&source, i, inset > 0 ? &whole : contours + i, &is_shape).finite ||
+            !is_shape)
+            return ts_report_fault(context,
+                                   ts_fault(is_shape ? TS_FAULT_NOT_FINITE : TS_FAULT_NO_SHAPE, i));
+        if (inset > 0)
+            ts_inset(&whole, inset, contours + i);
+    }
+    return TRISPAWN_OK;
 }

@@ -19,12 +19,19 @@ static trispawn_status survey_layer(ts_draw_job *job, uint32_t layer) {
     for (uint32_t slot = 0; slot < pass.count; slot++) {
         ts_shape shape;
         uint64_t fault;
-        ts_box box = ts_fill_slot(&pass, 0, slot, ts_slot_corners(&pass, 0, slot), &shape, &fault);
+        ts_figure figure;
+        ts_point points[TRISPAWN_MAX_CORNERS];
+        ts_box box =
+            pass.style.corners
+                ? ts_fill_figure_slot(&pass, 0, slot, (ts_figures){&figure, points}, 0, &shape,
+                                      &fault)
+                : ts_fill_slot(&pass, 0, slot, ts_slot_corners(&pass, 0, slot), &shape, &fault);
         if (ts_box_is_empty(box))
             continue;
         double area = (double)ts_twice_area(&shape) / (2 * TS_SUBPIXELS * TS_SUBPIXELS);
         double opacity = shape.opacity, hides = opacity * (1 + opacity); /* near -ln(1 - opacity) */
-        area = TS_MIN(area, (double)(box.x1 - box.x0) * (box.y1 - box.y0));
+        double boxed = (double)(box.x1 - box.x0) * (box.y1 - box.y0);
+        area = pass.style.corners ? boxed / 2 : TS_MIN(area, boxed);
         bool hides_nothing =
             shape.ink & TS_INK_CLEAR || (ts_is_cimg(pass.style.rule) && opacity < 1);
         job->survey.depth += share * area;

@@ -14,9 +14,9 @@ typedef struct ts_survey {
 
 typedef struct ts_layer {
     uint64_t count; /* triangles in each picture */
-    uint64_t below; /* and those of the layers under it */
     ts_style style;
     ts_source source; /* the caller's arrays, unless it spawns */
+    const trispawn_picture *fill_picture;
     bool spawns;
     trispawn_spawn_desc scene; /* spawned as it is needed */
 } ts_layer;
@@ -33,6 +33,17 @@ typedef struct ts_draw_job {
     bool surveyed;
     ts_survey survey;
 } ts_draw_job;
+
+/* A probe looks only for what hides the rest. */
+static inline ts_style ts_style_in(const ts_layer *layer, ts_pass_kind kind) {
+    ts_style style = layer->style;
+    if (kind == TS_PASS_PROBE) {
+        style.opaque_only = true;
+        style.outline_width = 0;
+        style.fill = TRISPAWN_FILL_FLAT;
+    }
+    return style;
+}
 
 /* Whether any layer has arrays of the caller's in `memory`. */
 static inline bool ts_job_reads(const ts_draw_job *job, trispawn_memory memory) {
@@ -55,6 +66,8 @@ trispawn_status ts_read_draw_desc(trispawn_context *context, trispawn_draw_desc 
 /* Reads the arrays that corners are made from. */
 trispawn_status ts_read_drawn_particles(trispawn_context *context, ts_source *source,
                                         const trispawn_particles *given);
+trispawn_status ts_read_triangles(trispawn_context *context, ts_source *source,
+                                  const trispawn_triangles *triangles);
 
 /* The job already has its context, its frame and room for its layers. */
 trispawn_status ts_read_draw_job(ts_draw_job *job, const trispawn_draw_desc *desc,

@@ -1,9 +1,10 @@
 /* How far a layer's triangles reach, and how many copies of each a wrapped picture needs. */
 #include "draw/job.h"
 
-/* A box of this many frames meets one more than that, or two if snapping tips it over. */
+/* A box of this many frames meets one more than that, or two if snapping tips it over. A
+ * soft figure may be widened by a pixel each way. */
 static uint32_t wraps_for(double frames, const ts_style *style) {
-    double slack = 0.01 / TS_MIN(style->width, style->height);
+    double slack = (style->corners ? 2.01 : 0.01) / TS_MIN(style->width, style->height);
     return (uint32_t)(TS_MIN(frames, TRISPAWN_MAX_WRAPS) * (1 + 1e-6) + slack) + 2;
 }
 
@@ -15,7 +16,9 @@ trispawn_status ts_bound_scene(const ts_draw_job *job, ts_layer *layer) {
     ts_spawn_bounds bounds = ts_bounds_of(&layer->scene);
     ts_widen_bounds(&layer->scene, fabs(job->moment.epoch + job->moment.rest) + job->desc.shutter,
                     &bounds);
-    bool equilateral = !(ts_attributes_of(&layer->scene) & TS_HAS(stretch));
+    bool equilateral =
+        !(ts_attributes_of(&layer->scene) & (TS_HAS(stretch) | TS_SHAPE_ATTRIBUTES)) &&
+        !layer->style.corners;
     double scale = job->desc.scale, width = job->frame.width, height = job->frame.height;
     double radius = TS_MAX(bounds.radius.hi, 0) * scale,
            side = (equilateral ? 1.7320509 : 2) * radius;

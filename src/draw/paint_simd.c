@@ -1,4 +1,6 @@
 /* Painting: one bin, from its first shape until it is finished. */
+#include "draw/cimg_rules.h"
+#include "draw/figure_rules.h"
 #include "draw/sparse.h"
 
 /* Walks a bin's bitmap a few shapes ahead of painting, so that they arrive in the cache in time. */
@@ -52,9 +54,20 @@ static bool trim_finished(ts_canvas *canvas, const ts_bin *bin) {
     return ts_any_negative(canvas->top - canvas->bottom);
 }
 
+enum { TRIM_EVERY = 4 * TS_BIN_WIDTH * TS_BIN_HEIGHT }; /* pixels of boxes */
+
+/* Looks now and then. */
+TS_INLINE bool is_finished(ts_canvas *canvas, const ts_bin *bin, ts_box painted,
+                           int32_t *until_trim) {
+    *until_trim -= (painted.x1 - painted.x0) * (painted.y1 - painted.y0);
+    if (*until_trim > 0)
+        return false;
+    *until_trim = TRIM_EVERY;
+    return !trim_finished(canvas, bin);
+}
+
 /* Returns whether the canvas is finished. */
 TS_INLINE bool blend_shapes(ts_canvas *canvas, const ts_bin *bin, bool sharp) {
-    enum { TRIM_EVERY = 4 * TS_BIN_WIDTH * TS_BIN_HEIGHT }; /* pixels of boxes */
     queue q;
     start_queue(&q, bin);
     int32_t until_trim = TRIM_EVERY;
@@ -69,12 +82,37 @@ TS_INLINE bool blend_shapes(ts_canvas *canvas, const ts_bin *bin, bool sharp) {
             ts_paint_sharp(canvas, bin, shape, &footprint);
         else
             ts_paint_smooth(canvas, bin, shape, &footprint);
-        until_trim -= (box.x1 - box.x0) * (box.y1 - box.y0);
-        if (until_trim <= 0) {
-            if (!trim_finished(canvas, bin))
-                return true;
-            until_trim = TRIM_EVERY;
-        }
+        if (is_finished(canvas, bin, box, &until_trim))
+            return true;
+    }
+    return false;
+}
+
+/* What showed through each pixel before the mesh in hand. */
+static const ts_lanes *basis_of(const ts_cpu_pass *work, ts_canvas *canvas, const ts_bin *bin) {
+    if (work->pass.style.blend != TRISPAWN_BLEND_MESH)
+        return NULL;
+    ts_lanes *basis =
+        (ts_lanes *)work->basis + (bin->state - work->bins) * TS_STRIPS * TS_BIN_HEIGHT;
+    ts_touch_strips(canvas, bin, TS_ALL_STRIPS);
+    for (int i = 0; work->pass.starts_layer && i < TS_STRIPS * TS_BIN_HEIGHT; i++)
+        basis[i] = canvas->pixels[i / TS_BIN_HEIGHT][i % TS_BIN_HEIGHT].through;
+    return basis;
+}
+
+static bool blend_figures(const ts_cpu_pass *work, ts_canvas *canvas, const ts_bin *bin,
+                          bool sharp) {
+    const ts_lanes *basis = basis_of(work, canvas, bin);
+    ts_sums sums;
+    queue q;
+    ts_clear_sums(&sums);
+    start_queue(&q, bin);
+    int32_t until_trim = TRIM_EVERY;
+    for (uint32_t slot; next_slot(&q, &slot);) {
+        ts_box box = ts_shape_box(bin->shapes + slot, sharp, bin->box);
+        ts_paint_figure(canvas, &sums, work, bin, slot, box, basis, sharp);
+        if (is_finished(canvas, bin, box, &until_trim))
+            return true;
     }
     return false;
 }
@@ -105,11 +143,13 @@ static void blend_bin(ts_cpu_pass *work, const ts_bin *bin) {
     if (!pass->resumes) {
         ts_open_rows(canvas, bin);
         canvas->blank = TS_ALL_STRIPS;
-        if (sharp && pass->last && ts_is_plain(pass, bin))
+        if (sharp && !pass->style.corners && pass->last && ts_is_plain(pass, bin))
             paint_sparse(canvas, pass, bin);
     }
     bool finished = canvas->written == TS_ALL_STRIPS ||
-                    (sharp ? blend_shapes(canvas, bin, true) : blend_shapes(canvas, bin, false));
+                    (pass->style.corners ? blend_figures(work, canvas, bin, sharp)
+                     : sharp             ? blend_shapes(canvas, bin, true)
+                                         : blend_shapes(canvas, bin, false));
     if (finished || pass->last || !trim_finished(canvas, bin)) {
         bin->state->finished_at = pass->first;
         ts_store_canvas(canvas, pass, bin);
@@ -147,9 +187,7 @@ static void cimg_bin(const ts_pass *pass, const ts_bin *bin) {
         if (slot < first)
             continue;
         const ts_shape *shape = bin->shapes + slot;
-        ts_box box = ts_shape_box(shape, false, bin->box);
-        ts_footprint footprint = ts_footprint_of(&canvas, bin, shape, box, false);
-        ts_paint_cimg(&canvas, bin, shape, &footprint, box, pass->style.rule);
+        ts_paint_cimg(&canvas, bin, shape, ts_shape_box(shape, false, bin->box), &pass->style);
     }
     ts_store_canvas(&canvas, pass, bin);
 }

@@ -126,6 +126,10 @@ static trispawn_status reserve_shared(trispawn_context *context, ts_cpu_pass *wo
     work->population = (atomic_uint *)(work->stripe_bits + stripes * work->words);
     TS_TRY(ts_reserve(context, TS_USE_DRAW_TILES, TS_SPACE_HOST, bins * sizeof(ts_bin_state),
                       &work->bins));
+    TS_TRY(ts_reserve_figures(context, TS_SPACE_HOST, &work->pass, &work->figures));
+    if (work->pass.style.blend == TRISPAWN_BLEND_MESH)
+        TS_TRY(ts_reserve(context, TS_USE_DRAW_BASIS, TS_SPACE_HOST,
+                          bins * TS_BIN_WIDTH * TS_BIN_HEIGHT * sizeof(float), &work->basis));
     if (work->pass.last)
         return TRISPAWN_OK;
     return ts_reserve(context, TS_USE_DRAW_PIXELS, TS_SPACE_HOST, bins * TS_BIN_BYTES,

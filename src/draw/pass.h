@@ -5,7 +5,7 @@
 
 #include "core/backend.h"
 #include "core/pixels.h"
-#include "draw/shape.h"
+#include "draw/figure.h"
 
 enum { TS_BAND_ALIGNMENT = 64, TS_SAVED_PIXEL_BYTES = 16 };
 
@@ -44,6 +44,8 @@ typedef struct ts_pass {
     uint32_t top, bottom; /* the band; `top` is a multiple of TS_BAND_ALIGNMENT */
     bool resumes;         /* earlier passes left their tiles, to be carried on or started from */
     bool last;            /* no later pass of this kind follows */
+    bool waits;           /* the next pass depends on whether any pixel is left open */
+    bool starts_layer;    /* no slice of the layer in hand came before */
     double progress[2];   /* the share of the call that is done before and after */
 } ts_pass;
 
@@ -57,7 +59,8 @@ TS_INLINE uint32_t ts_slot_count(const ts_pass *pass) {
 TS_INLINE uint32_t ts_first_visible_slot(const ts_pass *pass, uint64_t index) {
     if (index == TS_UNFINISHED || index < pass->first)
         return 0;
-    return (uint32_t)TS_MIN(index - pass->first, pass->count);
+    return (uint32_t)TS_MIN(index - pass->first, pass->count) *
+           ts_shapes_per_triangle(&pass->style);
 }
 
 TS_INLINE ts_box ts_band_of(const ts_pass *pass) {
@@ -91,12 +94,43 @@ TS_INLINE ts_box ts_fill_slot(const ts_pass *pass, uint32_t picture, uint32_t sl
     return none;
 }
 
+/* The same for a figure, which goes to place `at` of `figures`. */
+TS_INLINE ts_box ts_fill_figure_slot(const ts_pass *pass, uint32_t picture, uint32_t slot,
+                                     ts_figures figures, size_t at, ts_shape *shape,
+                                     uint64_t *fault) {
+    uint32_t i = ts_triangle_in_slot(pass, slot);
+    ts_fault_kind kind = TS_FAULT_NONE;
+    ts_figure figure = {{{0, 0}, {0, 0}}, 0, 0, 0, 0, {0, TS_NOTHING}, {{0, 0, 0}, {0, 0, 0}}};
+    ts_box box = {0, 0, 0, 0};
+    if (ts_make_figure(&pass->source, &pass->style, (size_t)picture * pass->count + i,
+                       pass->first + i, slot % ts_shapes_per_triangle(&pass->style), shape, &figure,
+                       figures.points + at * ts_points_per_figure(&pass->style), &kind)) {
+        figures.records[at] = figure;
+        box = ts_shape_box(shape, ts_samples_centres(pass->style.rule), ts_band_of(pass));
+    }
+    if (kind != TS_FAULT_NONE)
+        *fault = ts_fault(kind, pass->first + i);
+    return box;
+}
+
+/* Finds the pass room for its figures, if it has any. */
+static inline trispawn_status ts_reserve_figures(trispawn_context *context, ts_space space,
+                                                 const ts_pass *pass, ts_figures *figures) {
+    size_t slots = (size_t)pass->frame.count * pass->slots;
+    if (!pass->style.corners)
+        return TRISPAWN_OK;
+    TS_TRY(ts_reserve(context, TS_USE_DRAW_FIGURES, space, slots * ts_figure_bytes(&pass->style),
+                      &figures->records));
+    figures->points = (ts_point *)(figures->records + slots);
+    return TRISPAWN_OK;
+}
+
 TS_BEGIN_C
 
 typedef trispawn_status ts_set_up_slice_fn(trispawn_context *context, const ts_pass *pass);
 TS_BACKEND_DECLARE(ts_set_up_slice_fn, set_up);
 
-/* Sets *finished if no pixel is left open. It waits for the GPU unless the pass is the last. */
+/* Sets *finished if no pixel is left open. It waits for the GPU only if the pass says so. */
 typedef trispawn_status ts_paint_fn(trispawn_context *context, const ts_pass *pass, bool *finished);
 TS_BACKEND_DECLARE(ts_paint_fn, paint);
 

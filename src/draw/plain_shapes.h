@@ -41,7 +41,8 @@ TS_INLINE bool ts_turn_word(const ts_source *source, size_t first, float least,
         plain &= (fabsf((float)degrees) < (float)TS_HUGE_ANGLE / 2) & (radius[i] >= least);
         ts_sincos_reduced(ts_without_turns(degrees), &sine, &cosine);
         ts_corners corners;
-        ts_place_corners(&corners, x[i], y[i], radius[i] * cosine, radius[i] * sine, stretch[i]);
+        ts_pose pose = ts_pose_of(x[i], y[i], radius[i] * cosine, radius[i] * sine, stretch[i]);
+        ts_place_corners(&corners, &pose);
         TS_UNROLL
         for (int k = 0; k < 3; k++) {
             to->x[k][i] = corners.x[k];

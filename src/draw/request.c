@@ -1,6 +1,7 @@
 /* Checks what is to be drawn, and how. */
 #include <inttypes.h>
 
+#include "core/picture.h"
 #include "draw/job.h"
 
 TS_DEFINE_INIT(trispawn_draw_desc, desc, TRISPAWN_DRAW_DESC_INIT)
@@ -8,13 +9,31 @@ TS_DEFINE_INIT(trispawn_triangles, triangles, TRISPAWN_TRIANGLES_INIT)
 TS_DEFINE_INIT(trispawn_layer, layer, TRISPAWN_LAYER_INIT)
 
 static trispawn_status check_cimg(trispawn_context *context, const trispawn_draw_desc *desc) {
-    const char *wish = desc->wrap                           ? "wrap"
-                       : desc->outline_width > 0            ? "draw an outline"
+    bool wide = desc->outline_width > 0 && desc->outline_width != 1;
+    const char *wish = desc->wrap ? "wrap"
+                       : wide     ? "draw an outline of another width than 1"
                        : desc->blend != TRISPAWN_BLEND_OVER ? "take another blend"
+                       : desc->fill == TRISPAWN_FILL_SOFT   ? "fill softly"
                                                             : NULL;
     if (wish && ts_is_cimg(desc->rule))
         return ts_invalid(context, "the cimg rules cannot %s: use the smooth or the sharp rule",
                           wish);
+    return TRISPAWN_OK;
+}
+
+static trispawn_status check_fill(trispawn_context *context, const trispawn_draw_desc *desc) {
+    const trispawn_picture *picture = desc->fill_picture;
+    if ((unsigned)desc->fill > TRISPAWN_FILL_IMAGE)
+        return ts_invalid(context, "fill is %d, which is no trispawn_fill_kind", (int)desc->fill);
+    if (desc->fill != TRISPAWN_FILL_FLAT && desc->fill_every == 0)
+        return ts_invalid(context, "fill_every is 0, but must be 1 or more");
+    if (desc->fill != TRISPAWN_FILL_IMAGE)
+        return TRISPAWN_OK;
+    if (!picture)
+        return ts_invalid(context, "the fill is an image, but fill_picture is NULL");
+    if (TS_MAX(picture->width, picture->height) > TRISPAWN_MAX_FILL_SIDE)
+        return ts_invalid(context, "the fill's picture is %ux%u, past the limit of %d px a side",
+                          picture->width, picture->height, TRISPAWN_MAX_FILL_SIDE);
     return TRISPAWN_OK;
 }
 
@@ -49,8 +68,9 @@ trispawn_status ts_read_draw_desc(trispawn_context *context, trispawn_draw_desc 
     if (!(desc->shutter >= 0 && desc->shutter <= TRISPAWN_MAX_MOTION))
         return ts_invalid(context, "shutter is %g, but must be from 0 to %g", desc->shutter,
                           TRISPAWN_MAX_MOTION);
-    if ((unsigned)desc->blend > TRISPAWN_BLEND_ADD)
+    if ((unsigned)desc->blend > TRISPAWN_BLEND_MESH)
         return ts_invalid(context, "blend is %d, which is no trispawn_blend", (int)desc->blend);
+    TS_TRY(check_fill(context, desc));
     return check_cimg(context, desc);
 }
 
@@ -63,12 +83,14 @@ trispawn_status ts_read_drawn_particles(trispawn_context *context, ts_source *so
                           !p.x   ? "x"
                           : !p.y ? "y"
                                  : "radius");
-    source->particles = ts_only(&p, ~TS_MOTION_ATTRIBUTES);
+    bool has_corners = !(TS_CORNER_ATTRIBUTES & ~ts_attributes_in(&p));
+    source->particles =
+        ts_only(&p, ~(TS_MOTION_ATTRIBUTES | (has_corners ? 0 : TS_CORNER_ATTRIBUTES)));
     return TRISPAWN_OK;
 }
 
-static trispawn_status read_triangles(trispawn_context *context, ts_source *source,
-                                      const trispawn_triangles *triangles) {
+trispawn_status ts_read_triangles(trispawn_context *context, ts_source *source,
+                                  const trispawn_triangles *triangles) {
     trispawn_triangles t = TRISPAWN_TRIANGLES_INIT;
     TS_TRY(ts_read_struct(context, &t, triangles, "triangles"));
     TS_TRY(ts_use_memory(context, t.memory, "triangles.memory"));
@@ -77,7 +99,11 @@ static trispawn_status read_triangles(trispawn_context *context, ts_source *sour
     if (t.color_pitch < 3)
         return ts_invalid(context, "triangles.color_pitch is %zu, but must be 3 or more",
                           t.color_pitch);
-    if (t.count > PTRDIFF_MAX / TS_MAX(t.color_pitch, 6 * sizeof(float)))
+    source->sides = t.sides ? (uint32_t)t.sides : 3;
+    if (t.sides > TRISPAWN_MAX_CORNERS || source->sides < 3)
+        return ts_invalid(context, "triangles.sides is %zu, but must be 3 to %d", t.sides,
+                          TRISPAWN_MAX_CORNERS);
+    if (t.count > PTRDIFF_MAX / TS_MAX(t.color_pitch, source->sides * sizeof(float[2])))
         return ts_invalid(context, "triangles.count is %" PRIu64 ", more than memory can hold",
                           t.count);
     TS_TRY(ts_check_pointer(context, t.corners, sizeof(float), t.memory, "triangles.corners"));
@@ -100,7 +126,8 @@ static trispawn_status read_style(const ts_draw_job *job, ts_layer *layer,
     look.rule = job->desc.rule;
     TS_TRY(check_cimg(job->context, &look));
     bool ids = look.rule == TRISPAWN_RULE_IDS;
-    float outline = look.outline_width * job->desc.scale;
+    float outline = look.outline_width * (ts_is_cimg(look.rule) ? 1 : job->desc.scale);
+    layer->fill_picture = look.fill == TRISPAWN_FILL_IMAGE ? look.fill_picture : NULL;
     layer->style = (ts_style){
         .rule = look.rule,
         .width = job->frame.width,
@@ -108,7 +135,44 @@ static trispawn_status read_style(const ts_draw_job *job, ts_layer *layer,
         .outline_width = ids || outline < TS_THINNEST_OUTLINE ? 0 : outline,
         .outline_color = look.outline_color,
         .blend = ids ? TRISPAWN_BLEND_OVER : look.blend,
+        .fill = ids && !layer->fill_picture ? TRISPAWN_FILL_FLAT : look.fill,
+        .fill_every = look.fill_every,
     };
+    if (layer->fill_picture)
+        layer->style.texture =
+            (ts_texture){NULL, look.fill_picture->width, look.fill_picture->height};
+    return TRISPAWN_OK;
+}
+
+/* The most corners that one of the layer's shapes can have, or 0 if all are triangles. */
+static uint32_t most_corners(const ts_layer *layer) {
+    const trispawn_particles *arrays = &layer->source.particles;
+    if (!layer->spawns)
+        return arrays->sides || arrays->inner ? TRISPAWN_MAX_CORNERS
+               : layer->source.sides > 3      ? layer->source.sides
+                                              : 0;
+    int most = 3;
+    for (uint32_t i = 0; i < layer->scene.shape_count; i++)
+        most = TS_MAX(most, ts_corner_count((float)layer->scene.shapes[i].sides,
+                                            layer->scene.shapes[i].inner));
+    return ts_attributes_of(&layer->scene) & TS_HAS(sides) ? (uint32_t)most : 0;
+}
+
+/* Settles whether the layer is drawn as triangles or as figures. */
+static trispawn_status choose_painter(const ts_draw_job *job, ts_layer *layer) {
+    ts_style *style = &layer->style;
+    bool is_mesh = layer->spawns && layer->scene.mesh.columns;
+    style->corners = most_corners(layer);
+    if (ts_is_cimg(style->rule))
+        return style->corners
+                   ? ts_invalid(
+                         job->context,
+                         "the cimg rules take only triangles: use the smooth or the sharp rule")
+                   : TRISPAWN_OK;
+    if (is_mesh && style->blend == TRISPAWN_BLEND_OVER && style->rule != TRISPAWN_RULE_IDS)
+        style->blend = TRISPAWN_BLEND_MESH;
+    if (style->blend == TRISPAWN_BLEND_MESH || style->fill != TRISPAWN_FILL_FLAT)
+        style->corners = TS_MAX(style->corners, 3);
     return TRISPAWN_OK;
 }
 
@@ -123,7 +187,7 @@ static trispawn_status read_scene(const ts_draw_job *job, ts_layer *layer,
     TS_TRY(ts_check_time(job->context, scene, time));
     scene->wrap |= job->desc.wrap;
     layer->count = scene->count;
-    return ts_bound_scene(job, layer);
+    return TRISPAWN_OK;
 }
 
 static trispawn_status read_layer(const ts_draw_job *job, ts_layer *layer,
@@ -139,7 +203,7 @@ static trispawn_status read_layer(const ts_draw_job *job, ts_layer *layer,
     if (own.scene)
         return read_scene(job, layer, own.scene);
     TS_TRY(own.particles ? ts_read_drawn_particles(context, &layer->source, own.particles)
-                         : read_triangles(context, &layer->source, own.triangles));
+                         : ts_read_triangles(context, &layer->source, own.triangles));
     layer->count = layer->source.particles.count;
     if (job->frame.count != 1)
         return ts_invalid(context, "frame.count is %u, but arrays are drawn into one picture",
@@ -161,7 +225,10 @@ trispawn_status ts_read_draw_job(ts_draw_job *job, const trispawn_draw_desc *des
     for (uint32_t i = 0; i < count; i++) {
         ts_layer *layer = &job->layers[i];
         TS_TRY(read_layer(job, layer, (const void *)((const char *)layers + i * layers->size)));
-        layer->below = job->count;
+        TS_TRY(choose_painter(job, layer));
+        if (layer->spawns)
+            TS_TRY(ts_bound_scene(job, layer));
+        layer->style.below = job->count;
         if (__builtin_add_overflow(job->count, layer->count, &job->count))
             return ts_invalid(context, "the layers' counts add up to more than 2^64 - 1");
     }

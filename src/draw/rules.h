@@ -1,4 +1,4 @@
-/* Paints one shape on a canvas, under each rule. */
+/* Paints one triangle on a canvas, under the sharp or the smooth rule. */
 #ifndef TS_DRAW_RULES_H
 #define TS_DRAW_RULES_H
 
@@ -10,14 +10,15 @@ typedef struct ts_footprint {
     int32_t top[TS_STRIPS], bottom[TS_STRIPS];
 } ts_footprint;
 
-/* `box` is the shape's within the bin. Finished rows are left out. */
+/* `box` is the shape's within the bin. Finished rows are left out. Without a `shape`, it is just
+ * the box. */
 TS_INLINE ts_footprint ts_footprint_of(const ts_canvas *canvas, const ts_bin *bin,
                                        const ts_shape *shape, ts_box box, bool centres) {
     enum { FEW_ROWS = 8 }; /* which cost less to paint than to trim */
     ts_lanes top = ts_lanes_max(ts_to_float(canvas->top), ts_splat((float)(box.y0 - bin->box.y0)));
     ts_lanes bottom =
         ts_lanes_min(ts_to_float(canvas->bottom), ts_splat((float)(box.y1 - bin->box.y0)));
-    if (box.y1 - box.y0 > FEW_ROWS) {
+    if (shape && box.y1 - box.y0 > FEW_ROWS) {
         const ts_lanes x = ts_to_float(TS_LANE_INDEX * TS_LANES), none = ts_splat(0),
                        all = ts_splat(TS_BIN_HEIGHT);
         TS_UNROLL
@@ -180,47 +181,6 @@ TS_INLINE void ts_paint_smooth(ts_canvas *canvas, const ts_bin *bin, const ts_sh
         else
             ts_smooth_strip(pixels, top, bottom, &ink, above, pieces, 3);
     }
-}
-
-TS_INLINE void ts_paint_cimg(ts_canvas *canvas, const ts_bin *bin, const ts_shape *shape,
-                             const ts_footprint *footprint, ts_box box, trispawn_rule rule) {
-    ts_cimg_shape sorted = ts_cimg_shape_of(shape, rule);
-    int32_t left[TS_BIN_HEIGHT], right[TS_BIN_HEIGHT];
-    for (int32_t y = box.y0; y < box.y1; y++)
-        ts_cimg_span(&sorted, y, left + (y - bin->box.y0), right + (y - bin->box.y0));
-    ts_ink ink = ts_ink_of(shape);
-    for (uint32_t rest = footprint->strips; rest; rest &= rest - 1) {
-        int strip = __builtin_ctz(rest);
-        ts_int_lanes x = TS_LANE_INDEX + (bin->box.x0 + strip * TS_LANES);
-        for (int row = footprint->top[strip]; row < footprint->bottom[strip]; row++) {
-            /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it is in the box
-             */
-            ts_int_lanes covered = ~(x - left[row]) & (x - right[row]);
-            ts_blend_cimg(&canvas->pixels[strip][row], &ink,
-                          ts_pick(covered, ts_splat(ink.opacity), ts_splat(0)));
-        }
-    }
-}
-
-/* Clears the bit of each pixel that an opaque shape covers. Returns whether any is left. */
-TS_INLINE bool ts_probe_cimg(uint64_t *open /* [TS_BIN_HEIGHT] */, const ts_bin *bin,
-                             const ts_shape *shape, ts_box box, trispawn_rule rule) {
-    ts_cimg_shape sorted = ts_cimg_shape_of(shape, rule);
-    for (int32_t y = box.y0; y < box.y1; y++) {
-        uint64_t *row = open + (y - bin->box.y0);
-        if (!*row)
-            continue;
-        int32_t left, right;
-        ts_cimg_span(&sorted, y, &left, &right);
-        left = TS_MAX(left, box.x0);
-        right = TS_MIN(right, box.x1);
-        if (left < right)
-            *row &= ~(UINT64_MAX >> (64 - (right - left)) << (left - bin->box.x0));
-    }
-    uint64_t any = 0;
-    for (int row = 0; row < TS_BIN_HEIGHT; row++)
-        any |= open[row];
-    return any != 0;
 }
 
 #endif

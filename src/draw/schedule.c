@@ -17,6 +17,7 @@ typedef struct schedule {
     ts_pass pass;
     uint32_t picture;
     uint32_t first_pass, largest_pass; /* slots */
+    bool is_large;                     /* it has more slots than the first pass takes */
     bool probes;
     double done, share; /* of the whole call: before this band, and in it */
 } schedule;
@@ -27,8 +28,14 @@ typedef struct slice {
     uint64_t first;
 } slice;
 
-static uint32_t slots_of(const ts_draw_job *job, slice one) {
-    uint32_t slots = one.count * ts_shapes_per_triangle(&job->layers[one.layer].style);
+static uint32_t slots_each(const schedule *s, uint32_t layer) {
+    ts_style style = ts_style_in(&s->job->layers[layer], s->pass.kind);
+    return ts_shapes_per_triangle(&style);
+}
+
+static uint32_t slots_of(const schedule *s, slice one) {
+    const ts_draw_job *job = s->job;
+    uint32_t slots = one.count * slots_each(s, one.layer);
     uint32_t unit = job->backend == TRISPAWN_MEMORY_DEVICE ? TS_GPU_SLOT_UNIT : TS_CPU_SLOT_UNIT;
     return TS_ROUND_UP(slots, unit);
 }
@@ -39,11 +46,11 @@ static trispawn_status draw_pass(schedule *s, const slice *slices, uint32_t coun
     TS_TRY(ts_progress(job->context, pass->progress[0]));
     pass->slots = pass->first_slot = 0;
     for (uint32_t i = 0; i < count; i++)
-        pass->slots += slots_of(job, slices[i]);
-    for (uint32_t i = 0; i < count; pass->first_slot += slots_of(job, slices[i++])) {
+        pass->slots += slots_of(s, slices[i]);
+    for (uint32_t i = 0; i < count; pass->first_slot += slots_of(s, slices[i++])) {
         const slice *one = &slices[i];
         TS_TRY(ts_fetch_slice(job, job->backend, one->layer, s->picture,
-                              one->first - job->layers[one->layer].below, one->count, pass));
+                              one->first - job->layers[one->layer].style.below, one->count, pass));
         TS_TRY(TS_BACKEND(job->backend, set_up)(job->context, pass));
     }
     return TS_BACKEND(job->backend, paint)(job->context, pass, finished);
@@ -55,18 +62,30 @@ static void advance(schedule *s, double part) {
     s->pass.progress[1] = s->done + s->share * part;
 }
 
+/* Whether two layers can be painted in one pass. Triangles carry all their look with them. */
+static bool go_together(const ts_style *a, const ts_style *b) {
+    if (!a->corners || !b->corners)
+        return a->corners == b->corners;
+    return a->corners == b->corners && a->fill == b->fill && a->fill != TRISPAWN_FILL_IMAGE &&
+           a->blend != TRISPAWN_BLEND_MESH && b->blend != TRISPAWN_BLEND_MESH &&
+           (a->outline_width > 0) == (b->outline_width > 0) && a->outline_color == b->outline_color;
+}
+
 /* Cuts about `slots` worth off the top of triangles `floor` to *end - 1, and returns the number of
  * slices, which is at least one. */
-static uint32_t cut_slices(const ts_draw_job *job, uint64_t floor, uint64_t *end, uint32_t slots,
+static uint32_t cut_slices(const schedule *s, uint64_t floor, uint64_t *end, uint32_t slots,
                            slice *slices /* [TRISPAWN_MAX_LAYERS] */) {
+    const ts_draw_job *job = s->job;
     uint32_t count = 0;
     slices[0] = (slice){0, 0, 0};
     for (uint32_t layer = job->layer_count; layer-- > 0 && *end > floor && slots > 0;) {
         const ts_layer *own = &job->layers[layer];
-        if (own->below >= *end)
+        if (own->style.below >= *end)
             continue;
-        uint32_t each = ts_shapes_per_triangle(&own->style);
-        uint32_t taken = (uint32_t)TS_MIN(*end - own->below, TS_CEIL_DIV(slots, each));
+        if (count > 0 && !go_together(&own->style, &job->layers[slices[0].layer].style))
+            break;
+        uint32_t each = slots_each(s, layer);
+        uint32_t taken = (uint32_t)TS_MIN(*end - own->style.below, TS_CEIL_DIV(slots, each));
         *end -= taken;
         slots -= TS_MIN(slots, taken * each);
         slices[count++] = (slice){layer, taken, *end};
@@ -85,8 +104,9 @@ static trispawn_status front_to_back(schedule *s, ts_pass_kind kind, uint64_t fl
     s->pass.resumes = false;
     do {
         slice slices[TRISPAWN_MAX_LAYERS];
-        uint32_t count = cut_slices(s->job, floor, end, slots, slices);
+        uint32_t count = cut_slices(s, floor, end, slots, slices);
         s->pass.last = *end == floor;
+        s->pass.waits = !s->pass.last && s->is_large;
         advance(s, part * (1 - (double)(*end - floor) / (double)total));
         TS_TRY(draw_pass(s, slices, count, &finished));
         s->pass.resumes = true;
@@ -98,19 +118,20 @@ static trispawn_status front_to_back(schedule *s, ts_pass_kind kind, uint64_t fl
 /* The frame itself carries the picture from one slice, and one layer, to the next. */
 static trispawn_status draw_like_cimg(schedule *s, uint32_t layer) {
     const ts_layer *own = &s->job->layers[layer];
-    uint64_t end = own->below + own->count, lowest = own->below;
+    uint64_t end = own->style.below + own->count, lowest = own->style.below;
     bool probes = s->probes && own->count > 0;
     if (probes) {
         lowest = end;
-        TS_TRY(front_to_back(s, TS_PASS_PROBE, own->below, &lowest));
+        TS_TRY(front_to_back(s, TS_PASS_PROBE, own->style.below, &lowest));
     }
     s->pass.kind = TS_PASS_CIMG;
     s->pass.resumes = probes;
     s->pass.last = true;
+    s->pass.waits = false;
     slice next = {layer, 0, lowest};
     do {
         bool finished;
-        next.count = (uint32_t)TS_MIN(end - next.first, s->largest_pass);
+        next.count = (uint32_t)TS_MIN(end - next.first, s->largest_pass / slots_each(s, layer));
         advance(s, 1 - 0.5 * (double)(end - next.first - next.count) /
                            (double)TS_MAX(end - lowest, 1));
         TS_TRY(draw_pass(s, &next, 1, &finished));
@@ -138,7 +159,11 @@ static trispawn_status draw_band(schedule s) {
 static trispawn_status size_passes(schedule *s, double slots) {
     ts_draw_job *job = s->job;
     size_t bitmaps = TS_CEIL_DIV(job->frame.width, 64) + TS_CEIL_DIV(job->frame.height, 32);
-    s->largest_pass = (uint32_t)(PASS_BYTES / (sizeof(ts_shape) + TS_CEIL_DIV(bitmaps, 8)));
+    size_t figure_bytes = 0;
+    for (uint32_t i = 0; i < job->layer_count; i++)
+        figure_bytes = TS_MAX(figure_bytes, ts_figure_bytes(&job->layers[i].style));
+    s->largest_pass =
+        (uint32_t)(PASS_BYTES / (sizeof(ts_shape) + figure_bytes + TS_CEIL_DIV(bitmaps, 8)));
     s->first_pass = s->largest_pass;
     s->probes = true;
     if (job->backend == TRISPAWN_MEMORY_DEVICE)
@@ -163,23 +188,28 @@ trispawn_status ts_run_draw(ts_draw_job *job, double done, double share) {
     const trispawn_frame *frame = &job->frame;
     schedule s = {.job = job, .pass = {.frame = *frame}, .done = done};
     double slots = 0;
+    bool saves = false; /* some pixels, even if one pass could hold all the slots */
     for (uint32_t i = 0; i < job->layer_count; i++) {
         const ts_layer *layer = &job->layers[i];
         if (job->desc.wrap && !layer->spawns)
             TS_TRY(ts_measure_wraps(job, i));
         slots += (double)layer->count * ts_shapes_per_triangle(&layer->style);
+        saves |= layer->style.blend == TRISPAWN_BLEND_MESH ||
+                 (i > 0 && !go_together(&layer->style, &layer[-1].style));
         s.pass.glows |= layer->style.blend == TRISPAWN_BLEND_ADD;
     }
     TS_TRY(size_passes(&s, slots));
 
-    size_t pictures = 1;
-    uint32_t rows = frame->height;
-    if (slots > s.first_pass) {
-        rows = band_height(frame);
-    } else {
-        size_t each = (size_t)slots + (size_t)job->layer_count * TS_GPU_SLOT_UNIT;
-        pictures = TS_MAX(TS_MIN(s.largest_pass / each, MOST_PICTURES), 1);
-    }
+    s.is_large = slots > s.first_pass;
+    size_t each =
+        (size_t)TS_MIN(slots, s.largest_pass) + (size_t)job->layer_count * TS_GPU_SLOT_UNIT;
+    size_t pictures = s.is_large ? 1 : TS_MIN(s.largest_pass / each, MOST_PICTURES);
+    uint32_t rows = s.is_large || saves ? band_height(frame) : frame->height;
+    if (saves)
+        pictures = TS_MIN(pictures, BAND_BYTES / TS_SAVED_PIXEL_BYTES /
+                                        TS_ROUND_UP((size_t)frame->width, 64) /
+                                        TS_ROUND_UP((size_t)frame->height, 64));
+    pictures = TS_MAX(pictures, 1);
 
     for (size_t picture = 0; picture < frame->count; picture += pictures) {
         s.picture = (uint32_t)picture;

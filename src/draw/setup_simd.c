@@ -42,6 +42,21 @@ static void fill_any_slots(ts_cpu_pass *work, uint32_t picture, uint32_t first, 
     }
 }
 
+static void fill_figure_slots(ts_cpu_pass *work, uint32_t picture, uint32_t first, uint32_t count,
+                              output to) {
+    const ts_pass *pass = &work->pass;
+    for (uint32_t slot = first; slot < first + count; slot++) {
+        ts_shape shape;
+        uint64_t fault = 0;
+        ts_box box = ts_fill_figure_slot(pass, picture, slot, work->figures,
+                                         (size_t)(to.shapes + slot - work->shapes), &shape, &fault);
+        if (fault)
+            note_fault(work, fault);
+        if (!ts_box_is_empty(box))
+            keep_shape(to, pass, slot, shape, box.y0, box.y1);
+    }
+}
+
 /* Slots mostly run down the arrays and a word's loops up them, which hardware does not foresee. */
 TS_INLINE void prefetch_word(const ts_source *source, size_t first) {
     enum { LINE = 16 }; /* floats */
@@ -59,7 +74,8 @@ TS_INLINE void prefetch_word(const ts_source *source, size_t first) {
 
 /* Fills a whole word of slots, or does nothing and returns false. */
 TS_INLINE bool fill_plain_slots(const ts_pass *pass, uint32_t picture, uint32_t first, output to) {
-    if (pass->style.wraps || pass->style.outline_width > 0)
+    if (pass->style.wraps || pass->style.outline_width > 0 ||
+        pass->style.fill != TRISPAWN_FILL_FLAT || !ts_are_regular(&pass->source.particles))
         return false;
     bool rising = pass->kind == TS_PASS_CIMG;
     uint32_t lowest = ts_triangle_in_slot(pass, rising ? first : first + TS_WORD - 1);
@@ -75,8 +91,8 @@ TS_INLINE bool fill_plain_slots(const ts_pass *pass, uint32_t picture, uint32_t 
         if (made.top[i] == made.bottom[i] || !ts_opacity_shows(opacity, &pass->style))
             continue;
         uint32_t slot = first + (rising ? i : TS_WORD - 1 - i);
-        uint32_t ink =
-            ts_pack_ink(&pass->source, &pass->style, element + i, pass->first + lowest + i, false);
+        uint32_t ink = ts_pack_ink(&pass->source, &pass->style, element + i,
+                                   pass->first + lowest + i, false, false);
         ts_shape shape = {{made.x[0][i], made.x[1][i], made.x[2][i]},
                           {made.y[0][i], made.y[1][i], made.y[2][i]},
                           ink | made.flags[i],
@@ -98,7 +114,9 @@ void TS_SIMD(ts_set_up)(ts_cpu_pass *work, uint32_t picture, uint32_t first_word
 
     for (uint32_t word = first_word; word < end; word++) {
         uint32_t first = word * TS_WORD, count = TS_MIN(slots - first, TS_WORD);
-        if (count < TS_WORD || !fill_plain_slots(&pass, picture, first, to))
+        if (pass.style.corners)
+            fill_figure_slots(work, picture, first, count, to);
+        else if (count < TS_WORD || !fill_plain_slots(&pass, picture, first, to))
             fill_any_slots(work, picture, first, count, to);
         ts_flush_marks(marks, work->stripes, bits + word, work->words);
     }

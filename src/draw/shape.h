@@ -3,7 +3,7 @@
  * Wrapping and outlines exist only here. A wrapped triangle becomes one shape for each of its
  * copies. An outlined one becomes two: first its inside, which adds the fill less the outline's
  * colour and hides nothing, then the whole triangle in the outline's colour. Together they blend as
- * one layer. */
+ * one layer. Under the cimg rules it becomes four: the triangle, and then its three lines. */
 #ifndef TS_DRAW_SHAPE_H
 #define TS_DRAW_SHAPE_H
 
@@ -27,6 +27,16 @@ typedef struct __attribute__((aligned(16))) ts_shape {
 #define TS_INK_CLEAR (1u << 30)   /* it hides nothing: light, or the inside of an outline */
 #define TS_INK_SWAPPED (1u << 31) /* corners 1 and 2 were exchanged to make it clockwise */
 
+/* Colours are never negative in a figure or under the cimg rules, which frees some bits. */
+#define TS_INK_FILLED (1u << 8)  /* the layer's fill applies to it */
+#define TS_INK_LINE TS_INK_CLEAR /* cimg: an edge of an outline, from corner 0 to corner 1 */
+
+/* A picture as the fills read it: packed pixels, in the back end's memory. */
+typedef struct ts_texture {
+    const uint32_t *texels;
+    uint32_t width, height;
+} ts_texture;
+
 typedef struct ts_style {
     trispawn_rule rule;
     uint32_t width, height;
@@ -34,6 +44,11 @@ typedef struct ts_style {
     float outline_width; /* scaled; 0 for none */
     uint32_t outline_color;
     trispawn_blend blend;
+    trispawn_fill_kind fill;
+    uint32_t fill_every;
+    uint64_t below; /* the index of the layer's first shape */
+    ts_texture texture;
+    uint32_t corners; /* above 0, the layer is drawn as figures, which have at most this many */
     bool opaque_only;
 } ts_style;
 
@@ -52,11 +67,19 @@ TS_INLINE bool ts_samples_centres(trispawn_rule rule) {
 }
 
 TS_INLINE uint32_t ts_shapes_per_triangle(const ts_style *style) {
-    return TS_MAX(style->wraps * style->wraps, 1) * (style->outline_width > 0 ? 2 : 1);
+    uint32_t parts = style->outline_width == 0 || style->corners ? 1
+                     : ts_is_cimg(style->rule)                   ? 4
+                                                                 : 2;
+    return TS_MAX(style->wraps * style->wraps, 1) * parts;
 }
 
 TS_INLINE float ts_ink_channel(uint32_t ink, int channel) {
     return (float)((int32_t)(ink << (22 - 10 * channel)) >> 22);
+}
+
+TS_INLINE ts_box ts_frame_box(const ts_style *style) {
+    ts_box box = {0, 0, (int32_t)style->width, (int32_t)style->height};
+    return box;
 }
 
 TS_INLINE bool ts_box_is_empty(ts_box box) {
@@ -131,7 +154,7 @@ TS_INLINE bool ts_shrink(ts_shape *shape, float width) {
 }
 
 TS_INLINE uint32_t ts_pack_ink(const ts_source *source, const ts_style *style, size_t i,
-                               uint64_t index, bool inside) {
+                               uint64_t index, bool outlined, bool inside) {
     uint32_t ink = inside || style->blend == TRISPAWN_BLEND_ADD ? TS_INK_CLEAR : 0;
     TS_UNROLL
     for (int c = 0; c < 3; c++) {
@@ -141,7 +164,7 @@ TS_INLINE uint32_t ts_pack_ink(const ts_source *source, const ts_style *style, s
         if (style->rule == TRISPAWN_RULE_IDS)
             level = (uint32_t)(index + 1) >> 8 * c & 255;
         uint32_t outline = style->outline_color >> (16 - 8 * c) & 255;
-        if (style->outline_width > 0)
+        if (outlined)
             level = inside ? (level - outline) & 1023 : outline;
         ink |= level << 10 * c;
     }
@@ -179,6 +202,35 @@ TS_INLINE bool ts_admit(const ts_corners *corners, float opacity, const ts_style
     return false;
 }
 
+TS_INLINE bool ts_is_filled(const ts_style *style, uint64_t index) {
+    return style->fill != TRISPAWN_FILL_FLAT &&
+           (style->fill_every == 1 || (index - style->below) % style->fill_every == 0);
+}
+
+/* Makes a triangle one of CImg's three lines. Since 3.6 those of no length are left out, unless
+ * all are, which leaves one point. */
+TS_INLINE bool ts_keep_edge(ts_shape *shape, uint32_t edge, trispawn_rule rule) {
+    int32_t *x = shape->x, *y = shape->y;
+    bool is_point = x[0] == x[1] && x[0] == x[2] && y[0] == y[1] && y[0] == y[2];
+    int32_t from_x = edge == 0   ? x[0]
+                     : edge == 1 ? x[1]
+                                 : x[2],
+            to_x = edge == 0   ? x[1]
+                   : edge == 1 ? x[2]
+                               : x[0];
+    int32_t from_y = edge == 0   ? y[0]
+                     : edge == 1 ? y[1]
+                                 : y[2],
+            to_y = edge == 0   ? y[1]
+                   : edge == 1 ? y[2]
+                               : y[0];
+    x[0] = from_x, x[1] = x[2] = to_x;
+    y[0] = from_y, y[1] = y[2] = to_y;
+    shape->ink |= TS_INK_LINE;
+    return rule != TRISPAWN_RULE_CIMG || from_x != to_x || from_y != to_y ||
+           (is_point && edge == 0);
+}
+
 /* Makes shape `part` of the triangle at element i, whose place in the whole call is `index`.
  * Returns false if there is none. */
 TS_INLINE bool ts_make_shape(const ts_source *source, const ts_style *style,
@@ -187,15 +239,19 @@ TS_INLINE bool ts_make_shape(const ts_source *source, const ts_style *style,
     float opacity = source->particles.opacity ? source->particles.opacity[i] : 1;
     if (!ts_admit(corners, opacity, style, fault))
         return false;
-    bool cimg = ts_is_cimg(style->rule), outlined = style->outline_width > 0;
-    bool inside = outlined && part % 2 == 0;
+    bool cimg = ts_is_cimg(style->rule), outlined = style->outline_width > 0 && (!cimg || part > 0);
+    bool inside = outlined && !cimg && part % 2 == 0;
     TS_UNROLL
     for (int k = 0; k < 3; k++) {
         shape->x[k] = ts_snap(corners->x[k], cimg);
         shape->y[k] = ts_snap(corners->y[k], cimg);
     }
     shape->opacity = ts_shape_opacity(opacity, style);
-    shape->ink = ts_pack_ink(source, style, i, index, inside);
+    shape->ink = ts_pack_ink(source, style, i, index, outlined, inside);
+    if (cimg && outlined)
+        return ts_keep_edge(shape, part - 1, style->rule);
+    if (cimg && ts_is_filled(style, index))
+        shape->ink |= TS_INK_FILLED;
     if (!ts_orient(shape) && !cimg)
         return false;
     int32_t left = TS_MIN3(shape->x), top = TS_MIN3(shape->y);

@@ -1,4 +1,5 @@
 /* Brings a slice of triangles to where it is drawn. */
+#include "draw/fill.h"
 #include "draw/job.h"
 
 /* Every basic array is spawned, needed or not, since the GPU's fastest kernel takes no fewer. */
@@ -25,7 +26,7 @@ static trispawn_status copy_slice(trispawn_context *context, trispawn_memory bac
     const ts_source from = *slice;
     ts_attribute_set attributes = ts_attributes_in(&from.particles);
     size_t count = from.particles.count, bytes = ts_particle_bytes(attributes, count);
-    size_t corner_bytes = from.corners ? 6 * count * sizeof(float) : 0;
+    size_t corner_bytes = from.corners ? count * from.sides * sizeof(float[2]) : 0;
     uint8_t *block;
     TS_TRY(
         ts_reserve(context, TS_USE_DRAW_SOURCE, (ts_space)backend, bytes + corner_bytes, &block));
@@ -42,10 +43,12 @@ trispawn_status ts_fetch_slice(const ts_draw_job *job, trispawn_memory backend, 
     ts_source *slice = &pass->source;
     *slice = own->source;
     slice->time = job->moment.epoch + job->moment.rest;
-    pass->first = own->below + first;
+    pass->first = own->style.below + first;
     pass->count = count;
-    pass->style = own->style;
-    pass->style.opaque_only = pass->kind == TS_PASS_PROBE;
+    pass->style = ts_style_in(own, pass->kind);
+    pass->starts_layer = first + count == own->count;
+    if (pass->style.fill == TRISPAWN_FILL_IMAGE && pass->slots > 0)
+        TS_TRY(ts_find_texture(job->context, backend, layer, own->fill_picture, &pass->style));
     if (own->spawns) {
         trispawn_spawn_desc desc = own->scene;
         desc.scene += picture;
@@ -55,7 +58,7 @@ trispawn_status ts_fetch_slice(const ts_draw_job *job, trispawn_memory backend, 
     }
     slice->particles = ts_slice_particles(&slice->particles, first, count);
     if (slice->corners)
-        slice->corners += 6 * first;
+        slice->corners += 2 * first * slice->sides;
     return slice->particles.memory == backend ? TRISPAWN_OK
                                               : copy_slice(job->context, backend, slice);
 }

@@ -205,15 +205,17 @@ TS_INLINE void ts_fade_movers(const ts_move_job *job, ts_movers *tile) {
     }
 }
 
-/* A triangle is 1.5 radii long. */
+/* A triangle is 1.5 radii long, and any other shape about 2. */
 TS_INLINE void ts_streak_movers(const ts_move_job *job, const ts_movers *tile, float *angle,
                                 float *stretch) {
     const float frames = job->streak;
+    ts_floats sides;
+    ts_load_movers(tile, job->from.sides, 3, sides);
     TS_EACH_MOVER(i) {
         float vx = tile->vx[i] + tile->sway_speed[i], vy = tile->vy[i];
         float way = sqrtf(vx * vx + vy * vy) * frames;
         bool drawn = (way > 0) & (tile->radius[i] > 0);
-        float longer = way / (1.5f * tile->radius[i]);
+        float longer = way / ((sides[i] == 3 ? 1.5f : 2) * tile->radius[i]);
         angle[i] = drawn ? ts_angle_of(vx, vy) : angle[i];
         stretch[i] = drawn ? fabsf(stretch[i]) + TS_MIN(longer, (float)TS_FARTHEST) : stretch[i];
     }

@@ -19,6 +19,11 @@ trispawn_status ts_check_args(trispawn_context *context, const char *name, const
 /* `name` is the field or option to blame. It refuses the frame, which is the caller's to settle. */
 trispawn_status ts_check_distribution(trispawn_context *context,
                                       const trispawn_distribution *distribution, const char *name);
+static inline bool ts_is_constant(const trispawn_distribution *distribution, float value) {
+    return distribution->kind == TRISPAWN_DISTRIBUTION_UNIFORM && distribution->args[0] == value &&
+           distribution->args[1] == value;
+}
+
 trispawn_sampler ts_sampler_of(const trispawn_distribution *distribution);
 
 /* Whether a sampler's least and most are ends that its user gave. */

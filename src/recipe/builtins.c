@@ -16,8 +16,8 @@
     FIRST_PRESETS(X)                                                                               \
     X(fireworks, "fireworks")                                                                      \
     X(snow, "snow")                                                                                \
-    X(celebration, "celebration") X(fountain, "fountain") X(fire, "fire")                          \
-        X(starfield, "starfield")
+    X(celebration, "celebration") X(fountain, "fountain") X(fire, "fire") X(starfield, "starfiel"  \
+                                                                                       "d")
 
 #define EMBED(id, name)                                                                            \
     __asm__(".pushsection .rodata\n"                                                               \

@@ -23,7 +23,17 @@
     X(birth, 0)                                                                                    \
     X(life, INFINITY)                                                                              \
     X(phase, 0)                                                                                    \
-    X(stretch, 1)
+    X(stretch, 1)                                                                                  \
+    X(sides, 3)                                                                                    \
+    X(inner, 0)                                                                                    \
+    X(irregular, 0)                                                                                \
+    X(wobble, 0)                                                                                   \
+    X(u0, 0)                                                                                       \
+    X(v0, 0)                                                                                       \
+    X(u1, 0)                                                                                       \
+    X(v1, 0)                                                                                       \
+    X(u2, 0)                                                                                       \
+    X(v2, 0)
 
 #define TS_ATTRIBUTE_ID(name, absent) TS_ATTRIBUTE_##name,
 enum { TS_ATTRIBUTES(TS_ATTRIBUTE_ID) TS_ATTRIBUTE_COUNT };
@@ -39,6 +49,11 @@ typedef uint32_t ts_attribute_set;
 /* What only moving reads. */
 #define TS_MOTION_ATTRIBUTES                                                                       \
     (TS_HAS(vx) | TS_HAS(vy) | TS_HAS(birth) | TS_HAS(life) | TS_HAS(phase))
+
+#define TS_CORNER_ATTRIBUTES (2 * TS_HAS(v2) - TS_HAS(u0))
+
+/* All that gives a shape but its stretch. */
+#define TS_SHAPE_ATTRIBUTES (2 * TS_HAS(v2) - TS_HAS(sides))
 
 TS_INLINE ts_attribute_set ts_attributes_in(const trispawn_particles *particles) {
     ts_attribute_set set = particles->color ? TS_HAS_COLOR : 0;

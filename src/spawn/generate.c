@@ -3,6 +3,7 @@
 
 #include "random/generators.h"
 #include "random/states.h"
+#include "spawn/shapes.h"
 
 enum { TASK_PARTICLES = 1 << 14 };
 
@@ -77,6 +78,8 @@ static void read_later(const spawning *work, const cursor *tile, ts_word_tile *w
         for (size_t end = TS_MIN(i + burst - (tile->index + i) % burst, tile->count); i < end; i++)
             ts_join_burst(&shared, (uint32_t *)words + i, (uint32_t *)later + i, TS_TILE);
     }
+    for (size_t i = 0; work->job->later.even && i < tile->count; i++)
+        ts_place_evenly(tile->seed, (tile->index + i) / burst, (uint32_t *)words + i, TS_TILE);
 }
 
 /* Fills elements `at` to `end` - 1, which belong to one scene. */
@@ -93,7 +96,7 @@ static void spawn_run(const spawning *work, size_t at, size_t end) {
         tile.count = TS_MIN(end - tile.at, TS_TILE);
         read(work, &tile, words);
         read_later(work, &tile, words);
-        work->make(job, words, tile.index, tile.count, tile.at);
+        work->make(job, words, tile.seed, tile.index, tile.count, tile.at);
     }
 }
 

@@ -17,7 +17,7 @@ enum {
 
 /* Writes exactly `count` particles, from element `at` of the job's arrays on. */
 typedef void ts_particle_tile_fn(const ts_spawn_job *job, ts_word_tile words[TS_WORD_TILES],
-                                 uint64_t first, size_t count, size_t at);
+                                 uint64_t seed, uint64_t first, size_t count, size_t at);
 TS_SIMD_DECLARE(ts_particle_tile_fn, ts_particle_tile);
 
 #endif

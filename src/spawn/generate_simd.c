@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "spawn/generate.h"
+#include "spawn/shapes.h"
 
 typedef struct tile {
     const trispawn_spawner *spawner;
@@ -94,10 +95,14 @@ static void make_later(const ts_spawn_job *job, const tile *t, size_t at) {
     sample(t, &later->life, TS_LATER_TILES + TS_LATER_LIFE, out->life, at);
     sample(t, &later->phase, TS_LATER_TILES + TS_LATER_PHASE, out->phase, at);
     sample(t, &later->stretch, TS_LATER_TILES + TS_LATER_STRETCH, out->stretch, at);
+    if (out->sides || out->inner || out->irregular || out->wobble)
+        for (size_t i = 0; i < t->count; i++)
+            ts_store_shape(later, out, at + i, t->words[TS_LATER_TILES + TS_LATER_SHAPE][i],
+                           t->words[TS_LATER_TILES + TS_LATER_WOBBLE][i]);
 }
 
 void TS_SIMD(ts_particle_tile)(const ts_spawn_job *job, ts_word_tile words[TS_WORD_TILES],
-                               uint64_t first, size_t count, size_t at) {
+                               uint64_t seed, uint64_t first, size_t count, size_t at) {
     const trispawn_spawner *spawner = &job->spawner;
     const trispawn_particles *out = &job->particles;
     float spare[3][TS_TILE];
@@ -109,7 +114,14 @@ void TS_SIMD(ts_particle_tile)(const ts_spawn_job *job, ts_word_tile words[TS_WO
               out->x ? out->x + at : spare[0],
               out->y ? out->y + at : spare[1],
               out->radius ? out->radius + at : spare[2]};
-    place(&t);
+    if (!job->later.mesh.columns)
+        place(&t);
+    for (size_t i = 0; job->later.mesh.columns && i < count; i++) {
+        trispawn_point centroid =
+            ts_mesh_triangle(&job->later, spawner, seed, first + i, out, at + i);
+        t.x[i] = centroid.x;
+        t.y[i] = centroid.y;
+    }
     sample(&t, &spawner->radius, TRISPAWN_WORD_RADIUS, t.radius, 0);
     sample(&t, &spawner->angle, TRISPAWN_WORD_ANGLE, out->angle, at);
     sample(&t, &spawner->velocity, TRISPAWN_WORD_VELOCITY, out->velocity, at);

@@ -18,10 +18,14 @@ enum {
     TS_LATER_LIFE,
     TS_LATER_PHASE,
     TS_LATER_STRETCH,
+    TS_LATER_SHAPE,
+    TS_LATER_WOBBLE,
     TS_LATER_OWN_WORDS = 8,
     /* Those of burst b are in subsequence b. */
-    TS_LATER_BURST_PLACE = 8, /* x, y and birth */
-    TS_LATER_BURST_COLOR = 12 /* red, green and blue */
+    TS_LATER_BURST_PLACE = 8,  /* x, y and birth */
+    TS_LATER_BURST_COLOR = 12, /* red, green and blue */
+    TS_LATER_MESH_CORNER = 16, /* x and y of corner c, in subsequence c */
+    TS_LATER_SCRAMBLE = 20     /* x and y of the even points from s * 2^32 on, in subsequence s */
 };
 
 /* The attributes that read the first four words, and the next four. */
@@ -34,6 +38,12 @@ typedef struct ts_later {
     trispawn_point centre; /* of the emitter */
     bool outward;
     uint32_t burst;
+
+    bool even, wraps;
+    float irregular;
+    uint32_t shape_count; /* 1 or more */
+    trispawn_shape shapes[TRISPAWN_MAX_SHAPES];
+    trispawn_mesh mesh;
 } ts_later;
 
 TS_INLINE uint64_t ts_later_block(unsigned word) {

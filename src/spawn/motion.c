@@ -4,14 +4,8 @@ static bool is_given(const trispawn_distribution *distribution) {
     return distribution->kind != TRISPAWN_DISTRIBUTION_NONE;
 }
 
-static bool has_speed(const trispawn_spawn_desc *desc) {
-    const trispawn_distribution *speed = &desc->speed;
-    return speed->kind != TRISPAWN_DISTRIBUTION_UNIFORM || speed->args[0] != 0 ||
-           speed->args[1] != 0;
-}
-
 bool ts_travels(const trispawn_spawn_desc *desc) {
-    return has_speed(desc) || desc->gravity[0] != 0 || desc->gravity[1] != 0;
+    return !ts_is_constant(&desc->speed, 0) || desc->gravity[0] != 0 || desc->gravity[1] != 0;
 }
 
 bool ts_moves(const trispawn_spawn_desc *desc) {
@@ -118,13 +112,12 @@ static trispawn_point centre_of(const trispawn_spawner *spawner) {
 
 void ts_set_motion(ts_later *later, const trispawn_spawner *spawner,
                    const trispawn_spawn_desc *desc) {
-    const trispawn_distribution turn = trispawn_uniform(0, 360), one = trispawn_uniform(1, 1);
+    const trispawn_distribution turn = trispawn_uniform(0, 360);
     later->speed = ts_sampler_of(&desc->speed);
     later->direction = ts_sampler_of(&desc->direction);
     later->birth = sampler_or(&desc->birth, 0);
     later->life = sampler_or(&desc->life, INFINITY);
     later->phase = ts_sampler_of(&turn);
-    later->stretch = ts_sampler_of(&one);
     later->centre = centre_of(spawner);
     later->outward = desc->outward;
     later->burst = desc->burst;

@@ -5,6 +5,7 @@
 #include "random/generators.h"
 #include "random/states.h"
 #include "spawn/motion.h"
+#include "spawn/shapes.h"
 #include "spawn/spawn.h"
 
 /* Work on host arrays goes in parts, which bound the GPU's memory and pace the progress reports. */
@@ -21,6 +22,7 @@ static trispawn_status run_job(trispawn_context *context, const trispawn_spawn_d
     job.count = desc->count;
     TS_TRY(ts_make_spawner(context, job.particles.memory, job.layer, desc, &job.spawner));
     ts_set_motion(&job.later, &job.spawner, desc);
+    ts_set_shapes(&job.later, desc);
     return TS_BACKEND(job.particles.memory, spawn)(context, &job);
 }
 
@@ -98,6 +100,8 @@ static trispawn_status spawn(trispawn_context *context, const trispawn_spawn_des
     if (particles.count < desc.count)
         return ts_invalid(context, "count is %" PRIu64 ", but particles.count is only %" PRIu64,
                           desc.count, particles.count);
+    if (ts_attributes_in(&particles) & TS_CORNER_ATTRIBUTES && !desc.mesh.columns)
+        return ts_invalid(context, "particles has arrays of corners, which only a mesh gives");
     if (use != TS_STATES_NONE)
         TS_TRY(read_states_of(context, &desc, particles.memory, &states, given_states));
     if (desc.count == 0)

@@ -8,6 +8,7 @@
 #include "spawn/motion.h"
 #include "spawn/particles.h"
 #include "spawn/parts.h"
+#include "spawn/shapes.h"
 
 TS_DEFINE_INIT(trispawn_spawn_desc, desc, TRISPAWN_SPAWN_DESC_INIT)
 
@@ -73,13 +74,18 @@ trispawn_status ts_read_spawn_desc(trispawn_context *context, trispawn_spawn_des
     TS_TRY(ts_check_emitter(context, &desc->emitter));
     TS_TRY(ts_check_coloring(context, desc));
     TS_TRY(ts_check_motion(context, desc));
+    TS_TRY(ts_check_shapes(context, desc));
+    if (desc->mesh.columns) {
+        desc->x.kind = desc->y.kind = TRISPAWN_DISTRIBUTION_FRAME;
+        desc->radius = trispawn_uniform(ts_mesh_radius(desc), ts_mesh_radius(desc));
+    }
     desc->seed = seed_of_layer(desc->seed, desc->layer);
     desc->layer = NULL;
     return TRISPAWN_OK;
 }
 
 ts_attribute_set ts_attributes_of(const trispawn_spawn_desc *desc) {
-    return TS_BASIC_ATTRIBUTES | ts_motion_attributes(desc);
+    return TS_BASIC_ATTRIBUTES | ts_motion_attributes(desc) | ts_shape_attributes(desc);
 }
 
 int trispawn_scene_has(const trispawn_spawn_desc *desc, const trispawn_attribute *attribute) {
@@ -122,7 +128,14 @@ static ts_interval interval_of(const trispawn_sampler *sampler) {
 ts_spawn_bounds ts_bounds_of(const trispawn_spawn_desc *desc) {
     trispawn_spawner made;
     set_geometry(&made, desc);
-    return (ts_spawn_bounds){interval_of(&made.x), interval_of(&made.y), interval_of(&made.radius)};
+    ts_spawn_bounds bounds = {interval_of(&made.x), interval_of(&made.y),
+                              interval_of(&made.radius)};
+    trispawn_sampler stretch = ts_sampler_of(&desc->stretch);
+    float reach = desc->mesh.columns ? 2 : 1; /* of a corner, in radii */
+    for (uint32_t i = 0; i < desc->shape_count; i++)
+        reach = desc->shapes[i].sides == TRISPAWN_BOX ? 1.4142136f : reach;
+    bounds.radius.hi *= reach * TS_MAX(TS_MAX(-stretch.least, stretch.most), 1);
+    return bounds;
 }
 
 trispawn_status ts_make_spawner(trispawn_context *context, trispawn_memory memory, uint32_t layer,
@@ -172,8 +185,8 @@ trispawn_status trispawn_prepare_spawner(trispawn_context *context, const trispa
     if (size != sizeof made)
         return ts_invalid(context, "size is %zu, but a spawner has %zu bytes", size, sizeof made);
     TS_TRY(ts_read_spawn_desc(context, &own, desc));
-    if (ts_attributes_of(&own) != TS_BASIC_ATTRIBUTES || own.burst > 1)
-        return ts_invalid(context, "a spawner holds no motion, bursts or shapes: use "
+    if (ts_attributes_of(&own) != TS_BASIC_ATTRIBUTES || own.burst > 1 || own.placement)
+        return ts_invalid(context, "a spawner holds no motion, shapes or even placement: use "
                                    "trispawn_spawn for this scene");
     TS_TRY(ts_make_spawner(context, TRISPAWN_MEMORY_HOST, 0, &own, &made));
     trispawn_status status = own_tables(context, memory, &made, buffer);

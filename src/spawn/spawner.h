@@ -21,7 +21,8 @@ typedef struct ts_spawn_bounds {
     ts_interval x, y, radius;
 } ts_spawn_bounds;
 
-/* Finite bounds, ends included, on the values that a checked request can give. */
+/* Bounds, ends included, on the values that a checked request can give. The radius is that of a
+ * circle round the shape. */
 ts_spawn_bounds ts_bounds_of(const trispawn_spawn_desc *desc);
 
 /* Works out a checked request. The spawner's tables are the context's, in `memory`, and last until

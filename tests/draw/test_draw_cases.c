@@ -257,7 +257,7 @@ static void bad_requests_are_refused(void **state) {
     assert_bad(desc.background = TRISPAWN_BACKGROUND_TRANSPARENT, "4 channels");
     assert_bad(desc.background = TRISPAWN_BACKGROUND_PICTURE, "background_picture is NULL");
     assert_bad((desc.rule = TRISPAWN_RULE_CIMG, desc.wrap = 1), "cannot wrap");
-    assert_bad((desc.rule = TRISPAWN_RULE_CIMG_3_5, desc.outline_width = 1),
+    assert_bad((desc.rule = TRISPAWN_RULE_CIMG_3_5, desc.outline_width = 2),
                "cannot draw an outline");
     assert_bad((desc.rule = TRISPAWN_RULE_IDS, scene.count = 1 << 24), "at most 16777215");
     assert_bad(scene.radius = trispawn_uniform(1, 5e6f), "past the limit of 4194304");

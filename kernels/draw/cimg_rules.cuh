@@ -1,0 +1,79 @@
+// The cimg rules. A record has the pixels of the tile that a triangle or a line covers.
+#pragma once
+
+#include "draw/cimg.h"
+#include "draw/rules.cuh"
+
+// DRESSED is for a layer with outlines or a picture.
+template <ts_pass_kind PASS, bool DRESSED> struct Cimg {
+    static constexpr bool CENTRES = false, FIGURES = false, HAS_RARE = DRESSED;
+    static constexpr ts_pass_kind KIND = PASS;
+    static constexpr uint32_t FLAT = ~0u;
+
+    uint32_t rows[RUN]; // a bit for each lane whose pixel in that row of its run is covered
+    ts_ink ink;
+    uint32_t textured_slot;
+    uint32_t padding[2];
+
+    template <class Span> __device__ void cover(const ts_shape &shape, Place place, Span span) {
+        int32_t top = TS_MIN3(shape.y) >> TS_SUBPIXEL_BITS,
+                last = TS_MAX3(shape.y) >> TS_SUBPIXEL_BITS;
+#pragma unroll
+        for (int row = 0; row < TILE_SIDE; row++) {
+            int32_t y = place.y + row, left, right;
+            if (y < top || y > last)
+                continue;
+            span(y, &left, &right);
+            rows[row % RUN] |= bit_range(left - place.x, min(right - place.x, TILE_SIDE))
+                               << row / RUN * TILE_SIDE;
+        }
+    }
+
+    static __device__ Cimg prepare(const GpuPass &work, const ts_shape &shape, uint32_t slot,
+                                   Place place) {
+        Cimg record = {};
+        record.ink = ts_ink_of(&shape);
+        record.textured_slot = DRESSED && shape.ink & TS_INK_FILLED ? slot : FLAT;
+        if (DRESSED && shape.ink & TS_INK_LINE) {
+            ts_cimg_line line = ts_cimg_line_of(&shape, &work.pass.style);
+            record.cover(shape, place, [&](int32_t y, int32_t *left, int32_t *right) {
+                ts_cimg_line_span(&line, y, left, right);
+            });
+        } else {
+            ts_cimg_shape sorted = ts_cimg_shape_of(&shape, work.pass.style.rule);
+            record.cover(shape, place, [&](int32_t y, int32_t *left, int32_t *right) {
+                ts_cimg_span(&sorted, y, left, right);
+            });
+        }
+        return record;
+    }
+
+    __device__ bool is_rare() const {
+        return textured_slot != FLAT;
+    }
+
+    static __device__ __attribute__((noinline)) uint32_t texel_at(const GpuPass &work,
+                                                                  uint32_t slot, int x, int y) {
+        const ts_style &style = work.pass.style;
+        ts_shape shape = load_shape(work, slot);
+        ts_cimg_mapping map = ts_cimg_mapping_of(&shape, &style);
+        ts_cimg_row row = ts_cimg_row_of(&map, y);
+        return __ldg(style.texture.texels + ts_cimg_texel(&row, &style.texture, x));
+    }
+
+    template <bool RARE> __device__ void apply(const GpuPass &work, Run &run, Place place) const {
+        ts_pixel color = ts_cimg_color(&ink);
+#pragma unroll
+        for (int row = 0; row < RUN; row++) {
+            if (!(rows[row] & 1u << threadIdx.x % WARP))
+                continue;
+            if (RARE && is_rare())
+                color = ts_unpack(texel_at(work, textured_slot, place.x + place.column,
+                                           place.y + place.row + row));
+            if (PASS == TS_PASS_PROBE)
+                run[row].through = 0;
+            else
+                ts_blend_cimg(&run[row], &color, ink.opacity);
+        }
+    }
+};

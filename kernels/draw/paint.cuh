@@ -1,0 +1,203 @@
+// Painting. A block owns a bin of 64x64 pixels, a warp a tile of 16x16, and a lane a run of eight
+// pixels down one column, which stay in its registers from the first shape to the last.
+//
+// A warp takes its tile's shapes 32 at a time. Each lane prepares one, and works out which lanes it
+// meets; after a transposition of those bits, each lane applies just the shapes that meet its own
+// run. Lanes thus work on different shapes at once, and small ones waste little of the warp.
+#pragma once
+
+#include "draw/canvas.cuh"
+
+#ifndef FIGURE_BLOCKS
+#define FIGURE_BLOCKS 2
+#endif
+
+// A warp's records, as columns of 16 bytes so that lanes which read different ones spread over the
+// banks.
+template <class Rule> struct Records {
+    static constexpr int PARTS = sizeof(Rule) / sizeof(uint4);
+    static_assert(sizeof(Rule) == PARTS * sizeof(uint4));
+    uint4 parts[PARTS][WARP];
+
+    __device__ void store(unsigned index, const Rule &record) {
+        uint4 copy[PARTS];
+        memcpy(copy, &record, sizeof record);
+#pragma unroll
+        for (int part = 0; part < PARTS; part++)
+            parts[part][index] = copy[part];
+    }
+
+    __device__ Rule load(unsigned index) const {
+        uint4 copy[PARTS];
+#pragma unroll
+        for (int part = 0; part < PARTS; part++)
+            copy[part] = parts[part][index];
+        Rule record;
+        memcpy(&record, copy, sizeof record);
+        return record;
+    }
+};
+
+template <class Rule> static __device__ __forceinline__ bool is_open(const Run &run) {
+    float most = run[0].through;
+#pragma unroll
+    for (int row = 1; row < RUN; row++)
+        most = fmaxf(most, run[row].through);
+    return Rule::KIND == TS_PASS_CIMG || most >= TS_OPEN;
+}
+
+// `mine` has a bit for each record to apply, the first one highest.
+template <class Rule, bool RARE>
+static __device__ __forceinline__ void apply_records(const GpuPass &work,
+                                                     const Records<Rule> &records, uint32_t mine,
+                                                     Run &run, Place place) {
+    while (mine) {
+        unsigned index = WARP - 1 - __clz(mine);
+        mine ^= 1u << index;
+        records.load(index).template apply<RARE>(work, run, place);
+    }
+}
+
+// Paints up to 32 shapes: one for each lane that is `busy`.
+template <class Rule>
+static __device__ __forceinline__ void paint_batch(const GpuPass &work, Records<Rule> &records,
+                                                   Run &run, Place place, bool busy,
+                                                   uint32_t slot) {
+    uint32_t open[RUN], lanes = 0;
+#pragma unroll
+    for (int row = 0; row < RUN; row++)
+        open[row] = Rule::KIND == TS_PASS_CIMG
+                        ? ~0u
+                        : __ballot_sync(WHOLE_WARP, run[row].through >= TS_OPEN);
+    bool rare = false;
+    if (busy) {
+        ts_shape shape = load_shape(work, slot);
+        lanes = lanes_met<Rule>(shape, place.x, place.y, open);
+        if (lanes) {
+            Rule record = Rule::prepare(work, shape, slot, place);
+            rare = record.is_rare();
+            records.store(WARP - 1 - threadIdx.x % WARP, record);
+        }
+    }
+    __syncwarp();
+    uint32_t mine = __brev(transpose_bits(lanes));
+    if (Rule::HAS_RARE && __any_sync(WHOLE_WARP, rare))
+        apply_records<Rule, true>(work, records, mine, run, place);
+    else
+        apply_records<Rule, false>(work, records, mine, run, place);
+    __syncwarp();
+}
+
+// Paints the listed shapes that meet the warp's tile. If that finishes the tile, it returns false
+// and sets `slot` to one past which nothing shows.
+template <class Rule>
+static __device__ __forceinline__ bool paint_list(const GpuPass &work, const BinList &list,
+                                                  uint32_t count, Records<Rule> &records, Run &run,
+                                                  Place place, uint32_t &slot) {
+    unsigned lane = threadIdx.x % WARP;
+    const uint32_t *meets = list.meets[threadIdx.x / WARP];
+    uint32_t sum = warp_running_sum(lane * WARP < count ? __popc(meets[lane]) : 0);
+    for (uint32_t first = 0, total; first < (total = __shfl_sync(WHOLE_WARP, sum, WARP - 1));
+         first += WARP) {
+        uint32_t rank = min(first + lane, total - 1);
+        unsigned word = find_lane<WARP>(sum, rank);
+        uint32_t mine = list.slots[word * WARP + find_bit(meets[word], rank)];
+        paint_batch(work, records, run, place, first + lane < total, mine);
+        if (!__any_sync(WHOLE_WARP, is_open<Rule>(run))) {
+            if (Rule::KIND == TS_PASS_PROBE)
+                slot = __shfl_sync(WHOLE_WARP, mine, WARP - 1);
+            return false;
+        }
+    }
+    return true;
+}
+
+// Fills in which tiles the listed shapes meet. A cimg pass leaves out those that a tile hides.
+template <class Rule>
+static __device__ __forceinline__ void mark_tiles(const GpuPass &work, BinList &list,
+                                                  uint32_t count,
+                                                  const uint32_t *first_visible /* [TILES] */) {
+    for (uint32_t entry = threadIdx.x; entry / WARP * WARP < count; entry += PAINT_THREADS) {
+        uint32_t tiles = 0;
+        if (entry < count) {
+            uint32_t slot = list.slots[entry];
+            tiles = tiles_met<Rule>(load_shape(work, slot), blockIdx.x * BIN_SIDE,
+                                    work.pass.top + blockIdx.y * BIN_SIDE);
+            for (unsigned tile = 0; Rule::KIND == TS_PASS_CIMG && tile < TILES; tile++)
+                tiles &= ~((slot < first_visible[tile]) << tile);
+        }
+        uint32_t entries = transpose_bits(tiles);
+        if (entry % WARP < TILES)
+            list.meets[entry % WARP][entry / WARP] = entries;
+    }
+    __syncthreads();
+}
+
+template <class Rule>
+static __global__ void __launch_bounds__(PAINT_THREADS, Rule::FIGURES ? FIGURE_BLOCKS : 2)
+    paint(const __grid_constant__ GpuPass work) {
+    __shared__ BinList list;
+    __shared__ union {
+        BinRoom binning;
+        Records<Rule> records[TILES];
+    } room;
+    __shared__ uint32_t first_visible[TILES];
+    const ts_pass &pass = work.pass;
+    int lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
+    int x = blockIdx.x * BIN_SIDE, y = pass.top + blockIdx.y * BIN_SIDE;
+    Place place = {x + warp % TILES_ACROSS * TILE_SIDE, y + warp / TILES_ACROSS * TILE_SIDE,
+                   lane % TILE_SIDE, lane / TILE_SIDE * RUN};
+    size_t tile = own_tile(work);
+    bool needed = place.x < (int)pass.frame.width && place.y < (int)pass.bottom;
+    BinCursor cursor = {0, 1};
+    if (Rule::KIND == TS_PASS_CIMG) {
+        if (lane == 0)
+            first_visible[warp] = !needed ? ts_slot_count(&pass)
+                                  : pass.resumes
+                                      ? ts_first_visible_slot(&pass, work.finished_at[tile])
+                                      : 0;
+        __syncthreads();
+        cursor.slot = ts_slot_count(&pass);
+        for (uint32_t first : first_visible)
+            cursor.slot = min(cursor.slot, first);
+    } else if (pass.resumes) {
+        needed = needed && work.finished_at[tile] == TS_UNFINISHED;
+    }
+    Run run;
+    start_run<Rule::KIND>(work, run, place, tile, needed);
+
+    if (Rule::FIGURES && pass.style.blend == TRISPAWN_BLEND_MESH && pass.starts_layer) {
+#pragma unroll
+        for (int row = 0; row < RUN; row++)
+            basis_at(work, row) = run[row].through;
+    }
+    bool open = needed;
+    uint32_t slot = 0;
+    while (cursor.slot < work.words * WARP && __syncthreads_or(open)) {
+        uint32_t count = list_shapes(work, cursor, room.binning, list);
+        mark_tiles<Rule>(work, list, count, first_visible);
+        if (open)
+            open = paint_list(work, list, count, room.records[warp], run, place, slot);
+    }
+
+    if (!needed)
+        return;
+    __syncwarp();
+    if (Rule::KIND != TS_PASS_CIMG && work.finished_at && lane == 0)
+        work.finished_at[tile] =
+            open ? TS_UNFINISHED : pass.first + ts_triangle_in_slot(&pass, slot);
+    if (open && !pass.last) {
+        save_run(work, run, tile);
+        if (pass.waits && lane == 0)
+            *work.unfinished = 1;
+    } else if (Rule::KIND != TS_PASS_PROBE) {
+        finish_run<Rule::KIND>(pass, run, place);
+    }
+}
+
+template <class Rule>
+static trispawn_status launch_paint(trispawn_context *context, const GpuPass &work) {
+    paint<Rule><<<dim3(work.columns, work.rows, work.pass.frame.count), PAINT_THREADS, 0,
+                  ts_stream(context)>>>(work);
+    return ts_check_launch(context, "painting shapes");
+}
