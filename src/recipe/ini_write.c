@@ -62,10 +62,10 @@ static bool is_written(const trispawn_recipe *recipe, ts_option_id id) {
 
 uint32_t trispawn_recipe_version(const trispawn_recipe *recipe) {
     ts_setting *const *settings = recipe->sheets[0].settings;
-    bool later =
-        recipe->layers || (settings[TS_OPTION_TIME] && settings[TS_OPTION_TIME]->value.kind);
-    for (ts_option_id id = TS_FIRST_LATER_OPTION; id < TS_OPTIONS; id++)
-        later |= settings[id] && is_written(recipe, id);
+    bool later = recipe->layers > 0;
+    for (ts_option_id id = 0; id < TS_OPTIONS; id++)
+        later |= settings[id] && (id >= TS_FIRST_LATER_OPTION || settings[id]->value.later) &&
+                 is_written(recipe, id);
     return later ? 2 : 1;
 }
 

@@ -21,7 +21,7 @@ static void split_time(ts_value *value, bool has_exponent) {
     value->fraction = fraction - floor(fraction);
 }
 
-/* Where a float would take one whole frame for another, the digits stay, and `kind` is 1. */
+/* Where a float would take one whole frame for another, the digits stay. */
 bool ts_parse_time(ts_parser *parser) {
     ts_value *value = parser->value;
     const char *start = parser->at + strspn(parser->at, " \t");
@@ -30,10 +30,10 @@ bool ts_parse_time(ts_parser *parser) {
     memcpy(value->digits, start, (size_t)(parser->at - start));
     bool has_exponent = strpbrk(value->digits, "eE");
     split_time(value, has_exponent);
-    value->kind = !has_exponent && fabs(value->whole) >= 0x1p24 &&
-                  fabs(value->whole) <= TRISPAWN_MAX_TIME &&
-                  value->whole + value->fraction != value->args[0].value;
-    if (value->kind) {
+    value->later = !has_exponent && fabs(value->whole) >= 0x1p24 &&
+                   fabs(value->whole) <= TRISPAWN_MAX_TIME &&
+                   value->whole + value->fraction != value->args[0].value;
+    if (value->later) {
         parser->canonical.length = 0;
         ts_put(&parser->canonical, value->digits);
     }

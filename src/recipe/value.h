@@ -23,7 +23,8 @@ typedef struct ts_number {
 
 /* Which fields count depends on the option. */
 typedef struct ts_value {
-    int kind; /* one of the public enums, or the place in a list of choices */
+    int kind;   /* one of the public enums, or the place in a list of choices */
+    bool later; /* release 1.0 cannot read it as it is meant, so its recipe is of version 2 */
     trispawn_along along;
     uint64_t integers[2];
     ts_number args[TS_MAX_ARGS];
