@@ -5,7 +5,8 @@ LIB_SOURCES := $(filter-out src/cli/% src/core/gpu_absent.c,$(wildcard src/*/*.c
 LIB_SOURCES := $(if $(filter 1,$(CUDA)),$(wildcard kernels/*/*.cu),src/core/gpu_absent.c) $(LIB_SOURCES)
 LIB_OBJECTS := $(LIB_SOURCES:%=$(OBJ)/%.o)
 LIB_OBJECTS += $(if $(X86_64),$(patsubst %,$(OBJ)/%.avx2.o,$(filter %_simd.c,$(LIB_SOURCES))))
-LIB_LIBS := -ldeflate $(CUDA_LIBS) -lm
+CODEC_LIBS := -ldeflate -ljpeg -lwebp
+LIB_LIBS := $(CODEC_LIBS) $(CUDA_LIBS) -lm
 
 CLI_OBJECTS := $(patsubst %,$(OBJ)/%.o,$(wildcard src/cli/*.c src/cli/*/*.c))
 CLI_LIBS := -lcsv

@@ -52,4 +52,4 @@ format: | $(BUILD)/have/lint
 library-objects: $(LIB_OBJECTS) $(CLI_OBJECTS)
 arm-check: | $(BUILD)/have/arm
 	$(MAKE) library-objects CUDA=0 BUILD=build/arm CC=aarch64-linux-gnu-gcc WERROR=1 \
-	    CPPFLAGS='-idirafter /usr/include'
+	    CPPFLAGS='-idirafter /usr/include -idirafter /usr/include/$(shell $(CC) -print-multiarch)'

@@ -1,7 +1,7 @@
 # The library of a wheel, which carries all that manylinux does not promise a system has.
 
 WHEEL_LIBRARY := $(abspath $(BUILD))/wheel/libtrispawn.so
-WHEEL_LIBS := $(patsubst -ldeflate,-l:libdeflate.a,$(LIB_LIBS:-lstdc++=-l:libstdc++.a))
+WHEEL_LIBS := $(CODEC_LIBS:-l%=-l:lib%.a) $(filter-out $(CODEC_LIBS),$(LIB_LIBS:-lstdc++=-l:libstdc++.a))
 
 .PHONY: wheel-library
 wheel-library: $(WHEEL_LIBRARY)

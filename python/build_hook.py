@@ -14,8 +14,12 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 OLDEST_GLIBC = 17  # of manylinux2014, which every pip in use knows
 GLIBC_LIBRARY = r"(lib(c|m|dl|rt|pthread)|ld-linux.*)\.so\.\d"
-# The wheel holds a copy of libdeflate, so it holds that licence too.
-LIBDEFLATE_LICENCE = Path("/usr/share/doc/libdeflate-dev/copyright")
+# The wheel holds copies of these libraries, so it holds their licences too.
+LICENCES = {
+    "libdeflate": "libdeflate-dev/copyright",
+    "libjpeg-turbo": "libjpeg*turbo*-dev/copyright",
+    "libwebp": "libwebp-dev/copyright",
+}
 
 
 def platform_of(library: Path) -> str:
@@ -39,8 +43,9 @@ class Hook(BuildHookInterface[Any]):
             bundled.replace(Path(self.root, "python/trispawn", bundled.name))
             return
         build_data["force_include"][str(bundled)] = f"trispawn/{bundled.name}"
-        if LIBDEFLATE_LICENCE.exists():
-            build_data["force_include"][str(LIBDEFLATE_LICENCE)] = "trispawn/LICENSE.libdeflate"
+        for name, pattern in LICENCES.items():
+            for licence in sorted(Path("/usr/share/doc").glob(pattern))[:1]:
+                build_data["force_include"][str(licence)] = f"trispawn/LICENSE.{name}"
 
     def make(self) -> str:
         make = ["make", f"ARCH={os.environ.get('ARCH', 'all')}"]

@@ -10,8 +10,8 @@
  * a picture is used, it is stretched over the whole frame. */
 typedef struct trispawn_picture trispawn_picture;
 
-/* Reads a PNG, JPEG, BMP or TGA file, whatever its name, and turns a JPEG as its Exif tag says. A
- * damaged or cut-off file is an error. */
+/* Reads a PNG, JPEG, WebP, BMP or TGA file, whatever its name, and turns it as its Exif tag says.
+ * A file that is damaged or lacks pixels is an error. A large one reports its progress. */
 TRISPAWN_API trispawn_status trispawn_picture_load(trispawn_context *context, const char *path,
                                                    trispawn_picture **picture);
 

@@ -5,7 +5,7 @@
 
 #include "core/files.h"
 #include "core/frame.h"
-#include "picture/stb_read.h"
+#include "picture/decode.h"
 
 static const size_t MAX_FILE_BYTES = (size_t)1 << 30;
 
@@ -34,6 +34,18 @@ static trispawn_status read_all(trispawn_context *context, FILE *file, const cha
                       MAX_FILE_BYTES);
 }
 
+static trispawn_status decode(ts_picture_file *file, trispawn_picture *picture) {
+    if (file->bytes == 0)
+        return ts_bad_picture(file, "is empty");
+    if (ts_has_at(file, 0, TS_JPEG_SIGNATURE))
+        TS_TRY(ts_read_jpeg(file, picture));
+    else if (ts_has_at(file, 0, "RIFF") && ts_has_at(file, 8, "WEBP"))
+        TS_TRY(ts_read_webp(file, picture));
+    else
+        TS_TRY(ts_read_with_stb(file, picture));
+    return ts_turn_upright(file, picture);
+}
+
 static trispawn_status load(trispawn_context *context, const char *path,
                             trispawn_picture *picture) {
     if (!path)
@@ -46,7 +58,7 @@ static trispawn_status load(trispawn_context *context, const char *path,
     trispawn_status status = read_all(context, file, path, &data, &bytes);
     (void)fclose(file);
     if (status == TRISPAWN_OK)
-        status = ts_decode_picture(context, path, data, bytes, picture);
+        status = decode(&(ts_picture_file){context, path, data, bytes, .orientation = 1}, picture);
     free(data);
     return status;
 }

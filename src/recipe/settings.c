@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/picture.h"
 #include "recipe/recipe.h"
 
 /* Room for the longest list of colours, or a prefix and the longest path. */
@@ -46,6 +47,7 @@ static trispawn_status pack(trispawn_context *context, const char *name, const t
     atomic_init(&setting->holders, 1);
     setting->value = *value;
     setting->value.path = NULL;
+    setting->value.later |= file->picture && file->picture->later;
     setting->picture = file->picture;
     setting->text = memcpy(setting->strings, text, text_bytes);
     setting->problem =
