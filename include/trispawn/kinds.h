@@ -22,12 +22,14 @@ typedef enum trispawn_distribution_kind {
 } trispawn_distribution_kind;
 
 typedef enum trispawn_emitter_kind {
-    TRISPAWN_EMITTER_NONE = 0, /* positions follow the x and y distributions */
-    TRISPAWN_EMITTER_DISC = 1, /* x, y, radius */
-    TRISPAWN_EMITTER_RING = 2, /* x, y, inner radius, outer radius */
-    TRISPAWN_EMITTER_LINE = 3, /* x0, y0, x1, y1 */
-    TRISPAWN_EMITTER_GRID = 4, /* columns, rows, jitter 0..1: particle i takes cell i */
-    TRISPAWN_EMITTER_IMAGE = 5 /* density follows the picture's brightness times its alpha */
+    TRISPAWN_EMITTER_NONE = 0,  /* positions follow the x and y distributions */
+    TRISPAWN_EMITTER_DISC = 1,  /* x, y, radius */
+    TRISPAWN_EMITTER_RING = 2,  /* x, y, inner radius, outer radius */
+    TRISPAWN_EMITTER_LINE = 3,  /* x0, y0, x1, y1 */
+    TRISPAWN_EMITTER_GRID = 4,  /* columns, rows, jitter 0..1: particle i takes cell i */
+    TRISPAWN_EMITTER_IMAGE = 5, /* density follows the picture's brightness times its alpha */
+    TRISPAWN_EMITTER_ALPHA = 6, /* its alpha alone */
+    TRISPAWN_EMITTER_DARK = 7   /* its darkness times its alpha */
 } trispawn_emitter_kind;
 
 typedef enum trispawn_coloring_kind {

@@ -22,7 +22,7 @@ static inline trispawn_distribution trispawn_uniform(float lo, float hi) {
 typedef struct trispawn_emitter {
     trispawn_emitter_kind kind;
     float args[7];                   /* as listed with the kind, in pixels; the rest are ignored */
-    const trispawn_picture *picture; /* of TRISPAWN_EMITTER_IMAGE */
+    const trispawn_picture *picture; /* of TRISPAWN_EMITTER_IMAGE, _ALPHA and _DARK */
 } trispawn_emitter;
 
 #define TRISPAWN_MAX_STOPS 256

@@ -201,11 +201,16 @@ bool ts_parse_distribution(ts_parser *parser) {
 bool ts_parse_emitter(ts_parser *parser) {
     if (ts_take_word(parser, "none"))
         return true;
-    if (!ts_scan_word(&parser->at, "image:"))
-        return parse_any_form(parser, parser->at, 0, EMITTERS, "must be none, image:FILE");
-    parser->value->kind = TRISPAWN_EMITTER_IMAGE;
-    ts_put(&parser->canonical, "image:");
-    return ts_take_path(parser);
+    static const char *const MASKS[] = {"image:", "alpha:", "dark:"}; /* in their kinds' order */
+    for (int i = 0; i < (int)TS_COUNT_OF(MASKS); i++)
+        if (ts_scan_word(&parser->at, MASKS[i])) {
+            parser->value->kind = TRISPAWN_EMITTER_IMAGE + i;
+            parser->value->later = i > 0;
+            ts_put(&parser->canonical, MASKS[i]);
+            return ts_take_path(parser);
+        }
+    return parse_any_form(parser, parser->at, 0, EMITTERS,
+                          "must be none, image:FILE, alpha:FILE, dark:FILE");
 }
 
 bool ts_parse_csv(ts_parser *parser) {

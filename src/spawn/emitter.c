@@ -2,33 +2,56 @@
 #include <float.h>
 #include <math.h>
 #include <trispawn/math/distributions.h>
+#include <trispawn/math/generators.h>
 
 #include "core/picture.h"
 #include "spawn/parts.h"
 
-/* Rec. 709's luma of the stored values, times alpha. */
-static uint32_t density_of(const uint8_t *pixel) {
-    return (2126u * pixel[0] + 7152u * pixel[1] + 722u * pixel[2]) * pixel[3];
+enum { WHITE_LUMA = 255 * 10000 };
+
+static bool is_mask(trispawn_emitter_kind kind) {
+    return kind >= TRISPAWN_EMITTER_IMAGE && kind <= TRISPAWN_EMITTER_DARK;
 }
 
-static uint64_t density_of_row(const trispawn_picture *picture, size_t row) {
+/* Brightness is Rec. 709's luma of the stored values. */
+static uint32_t density_of(trispawn_emitter_kind kind, const uint8_t *pixel) {
+    uint32_t luma = 2126u * pixel[0] + 7152u * pixel[1] + 722u * pixel[2];
+    return pixel[3] * (kind == TRISPAWN_EMITTER_IMAGE  ? luma
+                       : kind == TRISPAWN_EMITTER_DARK ? WHITE_LUMA - luma
+                                                       : 1);
+}
+
+static uint64_t density_of_row(const trispawn_emitter *mask, size_t row) {
+    const trispawn_picture *picture = mask->picture;
     uint64_t sum = 0;
     for (size_t column = 0; column < picture->width; column++)
-        sum += density_of(picture->pixels + 4 * (row * picture->width + column));
+        sum += density_of(mask->kind, picture->pixels + 4 * (row * picture->width + column));
     return sum;
 }
 
-static trispawn_status check_mask(trispawn_context *context, const trispawn_picture *picture) {
-    if (!picture)
+static uint64_t key_of(const trispawn_emitter *mask) {
+    return trispawn_scene_seed(0, mask->picture->hash + mask->kind) | 1;
+}
+
+static trispawn_status check_mask(trispawn_context *context, const trispawn_emitter *mask) {
+    if (!mask->picture)
         return ts_invalid(context, "emit is an image, but emitter.picture is NULL");
-    if (context->scratch[TS_USE_SPAWN_MASK].in[TS_SPACE_HOST].key == picture->hash)
+    if (context->scratch[TS_USE_SPAWN_MASK].in[TS_SPACE_HOST].key == key_of(mask))
         return TRISPAWN_OK;
-    for (size_t row = 0; row < picture->height; row++)
-        if (density_of_row(picture, row) > 0)
+    for (size_t row = 0; row < mask->picture->height; row++)
+        if (density_of_row(mask, row) > 0)
             return TRISPAWN_OK;
-    return ts_invalid(
-        context,
-        "emit is an image that is all black or transparent, but it needs a pixel that is neither");
+    if (mask->kind == TRISPAWN_EMITTER_ALPHA)
+        return ts_invalid(context, "emit is an image that is all transparent");
+    if (mask->kind == TRISPAWN_EMITTER_DARK)
+        return ts_invalid(context, "emit is an image that is all white or transparent, so nothing "
+                                   "in it is dark; image:FILE follows brightness");
+    if (mask->picture->faint)
+        return ts_invalid(context,
+                          "emit is a 16-bit image whose values are all below 256 of 65535, "
+                          "which is black; scale them up, or save it with 8 bits");
+    return ts_invalid(context, "emit is an image that is all black or transparent; for a black "
+                               "shape, use alpha:FILE or dark:FILE");
 }
 
 static bool is_grid_side(float cells) {
@@ -60,8 +83,8 @@ trispawn_status ts_check_emitter(trispawn_context *context, const trispawn_emitt
     trispawn_emitter_kind kind = emitter->kind;
     if (kind == TRISPAWN_EMITTER_NONE)
         return TRISPAWN_OK;
-    if (kind == TRISPAWN_EMITTER_IMAGE)
-        return check_mask(context, emitter->picture);
+    if (is_mask(kind))
+        return check_mask(context, emitter);
     if ((unsigned)kind >= TS_COUNT_OF(forms))
         return ts_invalid(context, "emitter.kind is %d, which is no trispawn_emitter_kind",
                           (int)kind);
@@ -96,7 +119,7 @@ static void set_line(trispawn_spawner *spawner, const float *ends) {
 void ts_set_emitter(trispawn_spawner *spawner, const trispawn_emitter *emitter) {
     const float *args = emitter->args;
     float width = (float)spawner->width, height = (float)spawner->height;
-    spawner->emitter = emitter->kind;
+    spawner->emitter = is_mask(emitter->kind) ? TRISPAWN_EMITTER_IMAGE : emitter->kind;
     if (emitter->kind == TRISPAWN_EMITTER_NONE)
         return;
     spawner->x = between(0, trispawn_top_of_range(0, width));
@@ -122,16 +145,17 @@ static uint32_t share_of(uint64_t part, uint64_t whole) {
 
 /* A density is below 2^30 and there are at most 2^32 of them, so no sum overflows. */
 static void sum_mask(const void *source, uint32_t *words) {
-    const trispawn_picture *picture = source;
+    const trispawn_emitter *mask = source;
+    const trispawn_picture *picture = mask->picture;
     const uint8_t *pixel = picture->pixels;
     uint32_t *in_rows = words + picture->height;
     uint64_t total = 0, above = 0;
     for (size_t row = 0; row < picture->height; row++)
-        total += density_of_row(picture, row);
+        total += density_of_row(mask, row);
     for (size_t row = 0; row < picture->height; row++) {
-        uint64_t whole = density_of_row(picture, row), left = 0;
+        uint64_t whole = density_of_row(mask, row), left = 0;
         for (size_t column = 0; column < picture->width; column++, pixel += 4) {
-            left += density_of(pixel);
+            left += density_of(mask->kind, pixel);
             *in_rows++ = share_of(left, whole);
         }
         above += whole;
@@ -140,11 +164,12 @@ static void sum_mask(const void *source, uint32_t *words) {
 }
 
 trispawn_status ts_set_mask(trispawn_context *context, trispawn_memory memory, uint32_t layer,
-                            trispawn_spawner *spawner, const trispawn_picture *picture) {
+                            trispawn_spawner *spawner, const trispawn_emitter *emitter) {
+    const trispawn_picture *picture = emitter->picture;
     trispawn_pixel_table *mask = &spawner->shape.mask;
     mask->width = picture->width;
     mask->height = picture->height;
-    return ts_cached_table(context, TS_USE_SPAWN_MASK + layer, memory, picture->hash,
-                           ((size_t)mask->width + 1) * mask->height, sum_mask, picture,
+    return ts_cached_table(context, TS_USE_SPAWN_MASK + layer, memory, key_of(emitter),
+                           ((size_t)mask->width + 1) * mask->height, sum_mask, emitter,
                            &mask->words);
 }

@@ -10,7 +10,7 @@ trispawn_status ts_check_emitter(trispawn_context *context, const trispawn_emitt
  * samplers keep only its bounds. */
 void ts_set_emitter(trispawn_spawner *spawner, const trispawn_emitter *emitter);
 trispawn_status ts_set_mask(trispawn_context *context, trispawn_memory memory, uint32_t layer,
-                            trispawn_spawner *spawner, const trispawn_picture *picture);
+                            trispawn_spawner *spawner, const trispawn_emitter *emitter);
 
 trispawn_status ts_check_coloring(trispawn_context *context, const trispawn_spawn_desc *desc);
 

@@ -131,8 +131,8 @@ trispawn_status ts_make_spawner(trispawn_context *context, trispawn_memory memor
     TS_TRY(ts_generator_tables(context, desc->generator, memory, &spawner->jumps));
     if (spawner->jumps)
         spawner->jumps = ts_later_jumps(spawner->jumps, TS_XORWOW_SPACING);
-    if (desc->emitter.kind == TRISPAWN_EMITTER_IMAGE)
-        TS_TRY(ts_set_mask(context, memory, layer, spawner, desc->emitter.picture));
+    if (spawner->emitter == TRISPAWN_EMITTER_IMAGE)
+        TS_TRY(ts_set_mask(context, memory, layer, spawner, &desc->emitter));
     return ts_set_coloring(context, memory, layer, spawner, desc);
 }
 
