@@ -42,8 +42,8 @@ TRISPAWN_API const char *trispawn_recipe_get(const trispawn_recipe *recipe, cons
 TRISPAWN_API trispawn_status trispawn_recipe_preset(trispawn_context *context,
                                                     trispawn_recipe *recipe, const char *name);
 
-/* Sets the options in an INI file, or in a PNG that carries a recipe. A file that it names is
- * sought beside it, then in the working folder. If that file is missing or has changed,
+/* Sets the options in an INI file, or in a PNG or SVG that carries a recipe. A file that it names
+ * is sought beside it, then in the working folder. If that file is missing or has changed,
  * trispawn_recipe_resolve fails until the option is set anew. */
 TRISPAWN_API trispawn_status trispawn_recipe_load(trispawn_context *context,
                                                   trispawn_recipe *recipe, const char *path);
@@ -58,7 +58,8 @@ TRISPAWN_API trispawn_status trispawn_recipe_read(trispawn_context *context,
 TRISPAWN_API size_t trispawn_recipe_write(const trispawn_recipe *recipe, char *text,
                                           size_t capacity);
 
-/* 1 if release 1.0 can read the written recipe, and else 2. */
+/* 1 if release 1.0 can read the written recipe, and else 2: it has a later option or value, or
+ * names a picture that takes a later decoder. */
 TRISPAWN_API uint32_t trispawn_recipe_version(const trispawn_recipe *recipe);
 
 /* Checks the options together and turns them into requests, which point into the recipe until it
@@ -124,6 +125,10 @@ TRISPAWN_API trispawn_status trispawn_parse_integer(trispawn_context *context, c
 TRISPAWN_API trispawn_status trispawn_parse_distribution(trispawn_context *context,
                                                          const char *text,
                                                          trispawn_distribution *distribution);
+
+/* Reads a colour as an option takes it, "#ffd700", "#fd0" or "gold", and gives 0xRRGGBB. */
+TRISPAWN_API trispawn_status trispawn_parse_color(trispawn_context *context, const char *text,
+                                                  uint32_t *color);
 
 #define TRISPAWN_NUMBER_BYTES 24 /* holds any number's text, and its terminator */
 

@@ -10,7 +10,8 @@
 
 const cli_flag *const cli_scene_flags[] = {
     &(cli_flag){"preset", "PRESET", NULL, "start from a built-in scene"},
-    &(cli_flag){"recipe", "FILE", NULL, "start from an INI file, or a PNG that trispawn wrote"},
+    &(cli_flag){"recipe", "FILE", NULL,
+                "start from an INI file, or a PNG or SVG that trispawn wrote"},
     &(cli_flag){"print-recipe", NULL, NULL, "print the full recipe; without -o, do nothing else"},
     &(cli_flag){"device", "auto|cpu|cuda|cuda:N", "auto", "where the work runs"},
     &(cli_flag){"threads", "N", "every usable core", "CPU threads"},

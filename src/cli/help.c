@@ -59,8 +59,8 @@ void cli_list_values(const cli_style *style) {
     style->item("DIST", "V, LO..HI, normal:MEAN,SD[,LO,HI], lognormal:MU,SIGMA, exponential:MEAN "
                         "or power:LO,HI,EXPONENT");
     style->item("EMITTER", "disc:X,Y,R, ring:X,Y,R0,R1, line:X0,Y0,X1,Y1, "
-                           "grid:COLUMNS,ROWS,JITTER or image:FILE");
-    style->item("COLOR", "'#rrggbb', '#rgb', or a basic name such as white");
+                           "grid:COLUMNS,ROWS,JITTER, image:FILE, alpha:FILE or dark:FILE");
+    style->item("COLOR", "'#rrggbb', '#rgb', or a CSS name such as gold");
     style->item("COLORING", "a COLOR, palette:PALETTE, ramp:PALETTE or image:FILE; after a "
                             "palette, @x, @y, @radius or @age makes the colour follow that");
     style->item("PALETTE", "COLOR,COLOR,... or one of these names:");

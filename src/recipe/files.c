@@ -104,16 +104,18 @@ static trispawn_status read_stream(trispawn_context *context, FILE *stream, cons
         *bytes = strlen(*text);
         return TRISPAWN_OK;
     }
-    *text = malloc(TRISPAWN_MAX_RECIPE_BYTES + 1);
+    *text = malloc(TRISPAWN_MAX_RECIPE_BYTES + 2);
     if (!*text)
         return ts_fail(context, TRISPAWN_ERROR_MEMORY, "out of memory for %s", path);
     memcpy(*text, start, *bytes);
     if (*bytes == sizeof start)
         *bytes += fread(*text + *bytes, 1, TRISPAWN_MAX_RECIPE_BYTES + 1 - *bytes, stream);
-    if (!ferror(stream))
-        return TRISPAWN_OK;
-    trispawn_status status = ts_cannot_read(context, path);
-    free(*text);
+    (*text)[*bytes] = '\0';
+    trispawn_status status = ferror(stream) ? ts_cannot_read(context, path) : TRISPAWN_OK;
+    if (status == TRISPAWN_OK && ts_is_markup(*text))
+        status = ts_cut_out_svg_recipe(context, path, *text, bytes);
+    if (status != TRISPAWN_OK)
+        free(*text);
     return status;
 }
 

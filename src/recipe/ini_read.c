@@ -263,9 +263,9 @@ static trispawn_status read_ini(trispawn_context *context, trispawn_recipe *reci
                                 const char *text, size_t bytes, const char *path, bool is_preset) {
     const char *label = *path ? path : "the recipe";
     if (memchr(text, '\0', TS_MIN(bytes, TRISPAWN_MAX_RECIPE_BYTES)))
-        return ts_fail(context, TRISPAWN_ERROR_FILE,
-                       "%s holds no recipe: only a PNG or UTF-8 text can, not a JPEG or UTF-16",
-                       label);
+        return ts_fail(
+            context, TRISPAWN_ERROR_FILE,
+            "%s holds no recipe: only a PNG, SVG or UTF-8 text can, not a JPEG or UTF-16", label);
     if (bytes > TRISPAWN_MAX_RECIPE_BYTES)
         return ts_invalid(context, "%s is past a recipe's limit of %d bytes", label,
                           TRISPAWN_MAX_RECIPE_BYTES);

@@ -130,3 +130,13 @@ trispawn_status trispawn_parse_distribution(trispawn_context *context, const cha
     *distribution = ts_distribution_of(&parsed, 0, 0);
     return TRISPAWN_OK;
 }
+
+trispawn_status trispawn_parse_color(trispawn_context *context, const char *text, uint32_t *color) {
+    TS_TRY(ts_enter(context));
+    if (!text || !color)
+        return ts_invalid(context, "%s is NULL", text ? "color" : "text");
+    const char *at = text;
+    if (ts_scan_color(&at, color) && ts_scan_end(&at))
+        return TRISPAWN_OK;
+    return ts_invalid(context, "color is '%.80s', but must be #rrggbb or a CSS name", text);
+}

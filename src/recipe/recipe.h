@@ -178,9 +178,17 @@ trispawn_status ts_adopt(trispawn_context *context, trispawn_recipe *recipe,
 trispawn_status ts_open_named_file(trispawn_context *context, const char *name, bool is_picture,
                                    const ts_origin *origin, ts_named_file *file);
 
-/* The INI text in a file or in a PNG's chunk, which the caller frees. */
+/* The INI text in a file, or in a PNG or SVG, which the caller frees. */
 trispawn_status ts_read_recipe_file(trispawn_context *context, const char *path, char **text,
                                     size_t *bytes);
+
+/* svg_read.c: `text` is the start of a file, with a terminator. */
+
+bool ts_is_markup(const char *text);
+
+/* Replaces the text with the recipe in it. */
+trispawn_status ts_cut_out_svg_recipe(trispawn_context *context, const char *path, char *text,
+                                      size_t *bytes);
 
 /* ini_read.c */
 

@@ -7,6 +7,7 @@
 #include <trispawn.h>
 
 #include "core/linkage.h"
+#include "recipe/color_names.h"
 #include "recipe/decimal.h"
 
 static const char *after_blanks(const char *at) {
@@ -127,22 +128,13 @@ bool ts_scan_float(const char **at, float *value) {
 }
 
 bool ts_scan_color(const char **at, uint32_t *color) {
-    static const struct {
-        const char *name;
-        uint32_t color;
-    } NAMES[] = {
-        {"black", 0x000000},   {"silver", 0xC0C0C0}, {"gray", 0x808080}, {"grey", 0x808080},
-        {"white", 0xFFFFFF},   {"maroon", 0x800000}, {"red", 0xFF0000},  {"purple", 0x800080},
-        {"fuchsia", 0xFF00FF}, {"green", 0x008000},  {"lime", 0x00FF00}, {"olive", 0x808000},
-        {"yellow", 0xFFFF00},  {"navy", 0x000080},   {"blue", 0x0000FF}, {"teal", 0x008080},
-        {"aqua", 0x00FFFF},    {"orange", 0xFFA500}, {"cyan", 0x00FFFF}, {"magenta", 0xFF00FF}};
-    for (size_t i = 0; i < TS_COUNT_OF(NAMES); i++)
-        if (ts_scan_word(at, NAMES[i].name)) {
-            *color = NAMES[i].color;
-            return true;
-        }
     const char *next = after_blanks(*at);
     bool marked = *next == '#';
+    for (size_t i = 0; !marked && i < TS_COUNT_OF(TS_COLOR_NAMES); i++)
+        if (lower(*next) == *TS_COLOR_NAMES[i].name && ts_scan_word(at, TS_COLOR_NAMES[i].name)) {
+            *color = TS_COLOR_NAMES[i].color;
+            return true;
+        }
     next += marked;
     uint64_t value = 0;
     int digits = scan_digits(&next, 16, &value);

@@ -22,7 +22,7 @@ bool ts_scan_integer(const char **at, bool hex, uint64_t *value);
 /* A finite decimal number. It stops before "..". */
 bool ts_scan_float(const char **at, float *value);
 
-/* #rrggbb, #rgb, rrggbb or one of CSS's basic names. */
+/* #rrggbb, #rgb, rrggbb or one of CSS's names. */
 bool ts_scan_color(const char **at, uint32_t *color);
 
 /* Grows as snprintf does: `length` counts what did not fit too. */
