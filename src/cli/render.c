@@ -1,9 +1,9 @@
-/* trispawn render and trispawn draw: one picture, of a scene or of a CSV file. */
+/* trispawn render and trispawn draw: one picture, of a scene or of a table. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/svg.h"
-#include "cli/tables/csv.h"
+#include "cli/tables/table.h"
 
 typedef struct job {
     trispawn_context *context;
@@ -73,7 +73,7 @@ static trispawn_status write_picture_of_csv(job *work, const cli_call *call) {
     cli_table table;
     work->table = &table;
     work->picture.frame.memory = TRISPAWN_MEMORY_HOST;
-    trispawn_status status = cli_load_csv(path, &table);
+    trispawn_status status = cli_load_table(work->context, path, &table);
     if (status == TRISPAWN_OK)
         status = cli_cut_table(&table, work->picture.layers, path);
     if (status == TRISPAWN_OK)
@@ -100,7 +100,8 @@ static trispawn_status run_render(cli_call *call) {
     else if (work.picture.draw.shutter > 0)
         return cli_invalid("an SVG cannot hold the blur of --shutter: use a PNG, or --streak");
     CLI_TRY(cli_sink_open(&work.sink, call->context, path, true));
-    trispawn_status status = cli_choose_memory(call->context, &work.picture, 1);
+    trispawn_status status =
+        from_csv ? TRISPAWN_OK : cli_choose_memory(call->context, &work.picture, 1);
     if (status == TRISPAWN_OK)
         status = cli_recipe_text(call->recipe, &work.recipe);
     if (status == TRISPAWN_OK)
@@ -113,7 +114,8 @@ static trispawn_status run_render(cli_call *call) {
 
 static trispawn_status run_draw(cli_call *call) {
     if (!cli_draws_csv(call))
-        return cli_invalid("a CSV file is needed; usage: trispawn draw %s", cli_draw.usage);
+        return cli_invalid("a CSV file is needed, or an NPY; usage: trispawn draw %s",
+                           cli_draw.usage);
     return run_render(call);
 }
 
@@ -131,7 +133,7 @@ const cli_command cli_render = {.name = "render",
 
 const cli_command cli_draw = {.name = "draw",
                               .usage = "FILE.csv [options] -o picture.png",
-                              .summary = "draw the particles or triangles in a CSV file",
+                              .summary = "draw the particles or triangles in a CSV or NPY file",
                               .example = "particles.csv --outline white -o picture.svg",
                               .flags = FLAGS,
                               .stages = TRISPAWN_STAGE_DRAW,

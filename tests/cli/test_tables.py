@@ -63,8 +63,8 @@ def test_triangles_meet_without_seams(trispawn):
 def test_absent_columns_take_their_defaults(trispawn):
     full = draw(trispawn, HEADER + "20,20,15,0,0,255,255,255,1\n")
     assert same(draw(trispawn, "x,y,radius\n20,20,15\n"), full)
-    Path("t.csv").write_text("x,y,radius,red,green,blue,alpha\n1,1,1,1,1,1,0.5\n")
-    assert re.search(rb"no column named opacity.*'alpha'", trispawn.run(*DRAW).stderr)
+    Path("t.csv").write_text("x,y,radius,red,green,blue,cover\n1,1,1,1,1,1,0.5\n")
+    assert re.search(rb"no column named opacity.*'cover'", trispawn.run(*DRAW).stderr)
 
 
 SAVED = {
@@ -81,6 +81,30 @@ SAVED = {
     "empty rows": "\n,,,\n" + CLEAN.replace("\n", "\n,,,,,,,,\n\n"),
     "title": 'Some "x y radius" data; 2024,,\n\n' + CLEAN,
     "comments": CLEAN + "# the end, really\n",
+    "comments with quotes": HEADER + '# the "big" one\r\n  #"a\r' + ROWS + '#"',
+    "comments from a spreadsheet": CLEAN + '"# the end, really",,,\n',
+    "a row commented out": HEADER
+    + "#"
+    + ROWS.replace("1190", "9")[:-1].replace("\n", "\n#")
+    + "\n"
+    + ROWS,
+    "indexed rows commented out": f",{HEADER}#0,9,9,9,0,0,9,9,9,1\n"
+    + each_line(lambda line: f"1,{line}\n#2,9,9,9,0,0,9,9,9,1", ROWS),
+    "quoted labels": "name," + HEADER + '"# 1",' + ROWS.replace("\n", '\n"#",', 1),
+    "numbered labels": "name," + HEADER + each_line(lambda line: "#1," + line, ROWS),
+    "a hash within a cell": f"{HEADER[:-1]},note\n"
+    + each_line(lambda line: line + ',"a\n# b"', ROWS),
+    "a comment across blocks": HEADER + "# " + '"' * 300001 + "\n" + ROWS,
+    "alpha": CLEAN.replace("opacity", "Alpha"),
+    "rgba": CLEAN.replace("red,green,blue,opacity", "r,g,b,a"),
+    "aliases beside our names": f"{HEADER[:-1]},alpha,color,r,g,b\n"
+    + ROWS.replace("\n", ",0,red,1,2,3\n"),
+    "hex colours": CLEAN.replace("red,green,blue", "color")
+    .replace("255,128,0", "#FF8000")
+    .replace("0,64,255", "0040ff"),
+    "hex colours first": "colour,x,y,radius,angle,velocity,alpha\n"
+    "#ff8000,1200.5,20.25,1190,-15,0,.5\n#0040ff,30,12.125,9.5,40,2,.75\n",
+    "words under a later name": f"{HEADER[:-1]},stretch\n" + ROWS.replace("\n", ",long\n"),
     "capitals and units": CLEAN.upper().replace("ANGLE", "Angle (deg)"),
     "reversed": each_line(lambda line: ",".join(reversed(line.split(",")))),
     "extra columns": f",{HEADER[:-1]},note\n" + each_line(lambda line: f'7,{line},"a,""\nb"', ROWS),
@@ -103,7 +127,12 @@ DOUBTFUL = {
     "is empty": "",
     "has no header": ROWS,
     "line 1: there is no column named radius": CLEAN.replace("radius", "size"),
-    "line 1: there is no column named red": CLEAN.replace("red,green,blue", "r,g,b"),
+    "line 1: there is no column named red": CLEAN.replace("red,green,blue", "rot,g,b"),
+    "line 2: color is '#ff00'": "x,y,radius,color\n1,1,1,#ff00\n",
+    "line 2: x3 is 'a'": "x1,y1,x2,y2,x3,y3\n1,1,1,1,a,1\n",
+    "line 3: stretch is 'long'": "x,y,radius,stretch\n1,1,1,2\n1,1,1,long\n",
+    "line 4: x is 'b'": 'x,y,radius\r# "\n# "\r\nb,1,1\n',
+    "line 3: y is 'c'": ",x,y,radius\n#1,1,1,1\n#2,1,c,1\n",
     "line 1: there is no column named y2": "x0,y0,x1,y1,x2\n",
     "two columns named x": CLEAN.replace("velocity", "X"),
     "'angle (rad)'": CLEAN.replace("angle", "angle (rad)"),
@@ -130,3 +159,86 @@ def test_a_doubtful_file_is_refused(trispawn, cause):
     Path("t.csv").write_bytes(DOUBTFUL[cause].encode("latin-1"))
     message = trispawn.refuses(*DRAW, "-o", "a.png", status=1)
     assert "t.csv" in message and cause in message
+
+
+def test_corners_may_count_from_1(trispawn):
+    row = "0,0,20,0,0,30,255,215,0\n"
+    clean = draw(trispawn, "x0,y0,x1,y1,x2,y2,red,green,blue\n" + row)
+    assert same(draw(trispawn, "x1,y1,x2,y2,x3,y3,r,g,b\n" + row), clean)
+    assert same(draw(trispawn, "x1,y1,x2,y2,x3,y3,color\n0,0,20,0,0,30,Gold\n"), clean)
+
+
+NOTED = {
+    "scale is 0 to 100": CLEAN.replace("0.75", "50"),
+    "scale is 0 to 255": CLEAN.replace("0.75", "128"),
+    "scale is 0 to 1,": "x,y,radius,red,green,blue\n9,9,9,1.0,0.0,0.0\n",
+    "line 3, which are skipped as comments": ",x,y,radius\na,9,9,9\n#1,9,9,9\n",
+    "words under stretch": SAVED["words under a later name"],
+}
+
+
+@pytest.mark.parametrize("words", NOTED)
+def test_a_likely_mistake_gets_a_note(trispawn, words):
+    Path("t.csv").write_text(NOTED[words])
+    result = trispawn.run(*DRAW)
+    assert result.returncode == 0 and words in result.stderr.decode()
+    trispawn("spawn", "-o", "t.csv")
+    assert not trispawn.run(*DRAW).stderr
+
+
+def test_a_tiny_picture_wraps(trispawn):
+    Path("t.csv").write_text("x,y,radius\n0,3,2\n")
+    picture = pixels(trispawn("draw", "t.csv", "--size=6x6", "--wrap", "-o", "-"))
+    assert picture[3, 0, 0] > 0 and picture[3, 5, 0] > 0 and picture[3, 3, 0] == 0
+
+
+@pytest.mark.parametrize("name", ["p.npy", "p.csv"])
+@pytest.mark.parametrize("preset", ["confetti", "fireworks"])
+def test_either_table_of_a_preset_is_drawn(trispawn, preset, name):
+    scene = ["--preset", preset, "--size=160x90"]
+    trispawn("spawn", *scene, "--at=40", "-o", name)
+    drawn = trispawn("draw", name, *scene, "--time=0", "-o", "-")
+    assert same(drawn, trispawn("render", *scene, "--time=40", "-o", "-"))
+    assert same(drawn, trispawn("draw", "-", *scene, "-o", "-", input=Path(name).read_bytes()))
+
+
+def as_array(kinds):
+    rows = [tuple(map(float, row.split(","))) for row in ROWS.split()]
+    return np.array(rows, list(zip(HEADER.strip().split(","), kinds.split(), strict=True)))
+
+
+@pytest.mark.parametrize("kinds", ["f8 f8 f8 i8 i8 i8 i8 i8 f8", ">f4 >f8 f4 >i2 i1 u1 >u2 u4 f4"])
+def test_an_npy_that_numpy_saved(trispawn, kinds):
+    table = as_array(kinds)
+    wider = np.zeros(
+        2, np.dtype([("name", "U3"), *table.dtype.descr, ("when", "M8[s]")], align=True)
+    )
+    wider[list(table.dtype.names)] = table
+    clean = draw(trispawn, CLEAN)
+    for array, version in ((table, (1, 0)), (wider, (2, 0))):
+        with Path("t.npy").open("wb") as file:
+            np.lib.format.write_array(file, array, version)
+        assert same(trispawn("draw", "t.npy", *DRAW[2:]), clean)
+
+
+def test_a_bad_npy_is_refused(trispawn):
+    table = as_array("f4 " * 9)
+    dim, lost = table.copy(), table.copy()
+    dim["red"], lost["y"][1] = 0.5, np.nan
+    arrays = {
+        "no named columns": np.zeros((2, 9)),
+        "one dimension": table.reshape(1, 2),
+        "t.npy: there is no column named radius": table[["x", "y"]],
+        "field radius must be float32": as_array("f4 f4 f2" + " f4" * 6),
+        "no plain number": np.zeros(1, [("x", "f4", 2)]),
+        "row 1: red is 0.5": dim,
+        "row 2: y is nan": lost,
+    }
+    for cause, array in arrays.items():
+        np.save("t.npy", array)
+        assert cause in trispawn.refuses("draw", "t.npy", "-o", "a.png", status=1)
+    np.save("t.npy", table)
+    whole = Path("t.npy").read_bytes()
+    for cause, data in (("cut off", whole[:50]), ("cut off", whole[:-1]), ("past", whole * 2)):
+        Path("t.npy").write_bytes(data)
+        assert cause in trispawn.refuses("draw", "t.npy", "-o", "a.png", status=1)

@@ -1,10 +1,10 @@
-/* The input is a CSV file. It also tries the fast decimals against the C library. */
+/* The input is a CSV or NPY file. It also tries the fast decimals against the C library. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/tables/csv.h"
 #include "cli/tables/decimal.h"
+#include "cli/tables/table.h"
 #include "fuzz.h"
 
 static void check_column(const float *values, uint64_t count) {
@@ -29,14 +29,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     FILE *file = fmemopen((void *)data, size, "rb");
     cli_table table;
     require(file);
-    if (cli_read_csv(file, "input", &table) == TRISPAWN_OK) {
+    if (cli_read_table(fuzz_context(), file, "input", &table) == TRISPAWN_OK) {
         const trispawn_particles *p = &table.all.particles;
-        const float *const columns[] = {p->x, p->y, p->radius, p->angle, p->velocity, p->opacity};
         require(table.has_corners ? table.all.triangles.corners != NULL
                                   : p->x && p->y && p->radius);
-        for (size_t i = 0; i < CLI_COUNT_OF(columns); i++)
-            check_column(columns[i], p->count);
+        for (size_t i = 0; trispawn_attribute_at(i); i++)
+            check_column(*trispawn_array_of(p, trispawn_attribute_at(i)), p->count);
         check_column(table.all.triangles.corners, p->count * 6);
+        (void)cli_cut_table(&table, 2, "input");
     }
     cli_free_table(&table);
     (void)fclose(file);

@@ -1,4 +1,4 @@
-/* The input is a PNG. Half of the inputs have their CRCs mended, so as to get past them. */
+/* The input is a PNG or SVG. Half of the inputs have their CRCs mended, so as to get past them. */
 #include <arpa/inet.h>
 #include <libdeflate.h>
 #include <stdio.h>

@@ -18,6 +18,12 @@ recipe)
 png)
     "$trispawn" render --size 2x2 -o corpus/plain.png
     "$trispawn" render --size 2x2 --color image:mask.png --encoder stb -o corpus/files.png
+    "$trispawn" render --size 2x2 --count 1 --layer '<a&b>' -o corpus/escaped.svg
+    ;;
+csv)
+    cp "$root/tests/fuzz/seeds/csv"/* corpus
+    "$trispawn" spawn --count 2 -o corpus/plain.npy
+    "$trispawn" spawn --count 1 --speed 3 --streak 2 --layer a --layer b --at 1 -o corpus/layers.npy
     ;;
 *) cp "$root/tests/fuzz/seeds/$target"/* corpus ;;
 esac

@@ -1,72 +1,17 @@
 /* The header is the first line that names the columns of a particle or a triangle under one of the
  * delimiters. Finding it thus settles the delimiter too, and steps over any title. */
 #include <csv.h>
-#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "cli/tables/csv_parts.h"
-
-#define BITS(first, last) ((2ULL << CSV_##last) - (1ULL << CSV_##first))
-
-const trispawn_attribute *csv_attribute_of(csv_column column) {
-    if (column > CSV_OPACITY && column < CSV_LATER)
-        return NULL;
-    const trispawn_attribute *attribute =
-        trispawn_attribute_at(column < CSV_LATER ? column : column - CSV_LATER + CSV_OPACITY + 1);
-    return attribute && attribute->drawn ? attribute : NULL;
-}
-
-const char *csv_column_name(csv_column column) {
-    static const char *const OTHERS[] = {"red", "green", "blue", "x0", "y0",
-                                         "x1",  "y1",    "x2",   "y2", "layer"};
-    if (column >= CSV_RED && column <= CSV_LAYER)
-        return OTHERS[column - CSV_RED];
-    return csv_attribute_of(column) ? csv_attribute_of(column)->name : NULL;
-}
-
-/* Lower-cases the text up to one of `ends`, without blanks, underscores and a leading '#'. */
-static const char *squeeze(const char *text, const char *ends, char *word, size_t capacity) {
-    size_t length = 0;
-    for (text += *text == '#'; *text && !strchr(ends, *text); text++)
-        if (!strchr(" \t_", *text) && length < capacity - 1)
-            word[length++] = (char)tolower((unsigned char)*text);
-    word[length] = '\0';
-    return text;
-}
-
-csv_column csv_column_named(const char *cell) {
-    char word[16];
-    (void)squeeze(cell, "([", word, sizeof word);
-    csv_column column = 0;
-    while (column < CSV_COLUMNS &&
-           (!csv_column_name(column) || strcmp(word, csv_column_name(column)) != 0))
-        column++;
-    return column;
-}
-
-/* "angle (deg)" is an angle; "angle (rad)" must not be taken for one. */
-static bool has_our_unit(const char *cell) {
-    static const char *const UNITS[] = {
-        "px", "pixels", "deg", "degrees", "\xC2\xB0", "deg/frame", "degrees/frame", "0-255", "0-1"};
-    const char *bracket = strpbrk(cell, "([");
-    char unit[16];
-    if (!bracket)
-        return true;
-    (void)squeeze(bracket + 1, ")]", unit, sizeof unit);
-    csv_column column = csv_column_named(cell);
-    bool is_channel = BITS(RED, BLUE) >> column & 1;
-    if (strcmp(unit, is_channel ? "0-1" : "0-255") == 0)
-        return false;
-    for (size_t i = 0; i < CLI_COUNT_OF(UNITS); i++)
-        if (strcmp(unit, UNITS[i]) == 0)
-            return true;
-    return false;
-}
 
 /* One line, tried as the header. */
 typedef struct candidate {
     csv_header *header;
     size_t cells, numbers;
+    uint32_t aliases; /* that were seen */
     csv_column repeated;
     bool too_wide;
     char ignored[128], strange_unit[40];
@@ -80,14 +25,15 @@ static void take_name(void *data, size_t length, void *user) {
     if (line->cells == CSV_MAX_CELLS ||
         (header->delimiter == ' ' && (!length || (!line->cells && strcmp(cell, "#") == 0))))
         return;
-    csv_column column = csv_column_named(cell);
+    csv_column column = csv_column_named(header, cell);
+    line->aliases |= csv_alias_named(cell);
     header->column_of[line->cells++] = (uint8_t)column;
     header->cell_count = length ? line->cells : header->cell_count;
     line->numbers += length && strspn(cell, "0123456789+-.,eE") == length;
     if (column < CSV_COLUMNS) {
         line->repeated = header->present >> column & 1 ? column : line->repeated;
         header->present |= 1ULL << column;
-        if (!has_our_unit(cell))
+        if (!csv_has_our_unit(column, cell))
             (void)snprintf(line->strange_unit, sizeof line->strange_unit, "%s", cell);
     } else if (length) {
         size_t used = strlen(line->ignored);
@@ -96,7 +42,7 @@ static void take_name(void *data, size_t length, void *user) {
     }
 }
 
-static trispawn_status split_line(const char *text, size_t bytes, char delimiter,
+static trispawn_status split_once(const char *text, size_t bytes, char delimiter,
                                   csv_header *header, candidate *line) {
     struct csv_parser parser;
     *line = (candidate){.header = header, .repeated = CSV_COLUMNS};
@@ -113,16 +59,39 @@ static trispawn_status split_line(const char *text, size_t bytes, char delimiter
     return parsed ? TRISPAWN_OK : cli_no_memory();
 }
 
+/* What an alias means depends on the line's other names, so a line with any is read twice. */
+static trispawn_status split_line(const char *text, size_t bytes, char delimiter,
+                                  csv_header *header, candidate *line) {
+    header->aliases = 0;
+    CLI_TRY(split_once(text, bytes, delimiter, header, line));
+    header->aliases = csv_choose_aliases(line->aliases, header->present);
+    return header->aliases ? split_once(text, bytes, delimiter, header, line) : TRISPAWN_OK;
+}
+
+void csv_add_note(csv_header *header, const char *format, ...) {
+    size_t used = strlen(header->note);
+    if (used + sizeof "; it " >= sizeof header->note)
+        return;
+    char *end = stpcpy(header->note + used, used ? "; it " : "");
+    va_list args;
+    va_start(args, format);
+    (void)vsnprintf(end, sizeof header->note - (size_t)(end - header->note), format, args);
+    va_end(args);
+}
+
 static bool has_all(const csv_header *header, uint64_t columns) {
     return (header->present & columns) == columns;
+}
+
+static bool is_complete(const csv_header *header) {
+    return has_all(header, CSV_BITS(X, RADIUS)) || has_all(header, CSV_BITS(X0, Y2));
 }
 
 static const char *first_name(uint64_t columns) {
     return csv_column_name(__builtin_ctzll(columns));
 }
 
-/* A column of the other kind of table is just an extra one. */
-static void keep_only(csv_header *header, uint64_t columns) {
+void csv_keep_only(csv_header *header, uint64_t columns) {
     header->present &= columns;
     for (size_t i = 0; i < header->cell_count; i++)
         if (!(columns >> header->column_of[i] & 1))
@@ -131,33 +100,35 @@ static void keep_only(csv_header *header, uint64_t columns) {
 
 static trispawn_status check(const candidate *line, const char *name) {
     csv_header *header = line->header;
-    bool triangles = has_all(header, BITS(X0, Y2));
+    bool triangles = has_all(header, CSV_BITS(X0, Y2));
     if (line->too_wide)
         return csv_fail(name, header->line, "the header is past the limit of %d columns",
                         CSV_MAX_CELLS);
-    if (triangles && has_all(header, BITS(X, RADIUS)))
+    if (triangles && has_all(header, CSV_BITS(X, RADIUS)))
         return csv_fail(name, header->line, "the header has the columns of both %s",
                         "particles (x, y, radius) and triangles (x0 to y2); keep one kind");
     if (line->repeated < CSV_COLUMNS)
         return csv_fail(name, header->line, "there are two columns named %s",
-                        csv_column_name(line->repeated));
+                        csv_spelling_of(header, line->repeated));
     if (*line->strange_unit)
         return csv_fail(name, header->line,
                         "the column '%s' must be in pixels, degrees, 0-255 for a colour, or 0-1 "
                         "for opacity",
                         line->strange_unit);
-    uint64_t wanted = triangles ? BITS(OPACITY, Y2) : BITS(X, BLUE);
-    keep_only(header, wanted | (triangles ? BITS(LAYER, LAYER) : ~BITS(X, Y2)));
-    uint64_t absent = wanted & ~header->present, channels = BITS(RED, BLUE);
+    uint64_t wanted = triangles ? CSV_BITS(OPACITY, Y2) : CSV_BITS(X, BLUE);
+    /* A column of the other kind of table is just an extra one. */
+    csv_keep_only(header, wanted | (triangles ? CSV_BITS(LAYER, COLOR) : ~CSV_BITS(X, Y2)));
+    uint64_t channels = CSV_BITS(RED, BLUE);
+    uint64_t absent =
+        wanted & ~header->present & ~(header->present >> CSV_COLOR & 1 ? channels : 0);
     /* An absent column may be one of the others, under a name that we do not know. */
     if (absent & channels && (header->present & channels || *line->ignored))
         return csv_fail(name, header->line, "there is no column named %s",
                         first_name(absent & channels));
     if (absent && *line->ignored)
-        (void)snprintf(header->note, sizeof header->note,
-                       "has no column named %s, which takes its default; ignored: %s",
-                       first_name(absent >> CSV_OPACITY & 1 ? 1ULL << CSV_OPACITY : absent),
-                       line->ignored);
+        csv_add_note(header, "has no column named %s, which takes its default; ignored: %s",
+                     first_name(absent >> CSV_OPACITY & 1 ? 1ULL << CSV_OPACITY : absent),
+                     line->ignored);
     return TRISPAWN_OK;
 }
 
@@ -167,11 +138,14 @@ typedef struct near_miss {
     uint64_t present;
 } near_miss;
 
+static trispawn_status lacks_column(uint64_t present, const char *name, uint64_t line) {
+    uint64_t needed = present & CSV_BITS(X0, Y2) ? CSV_BITS(X0, Y2) : CSV_BITS(X, RADIUS);
+    return csv_fail(name, line, "there is no column named %s", first_name(needed & ~present));
+}
+
 static trispawn_status no_header(const near_miss *miss, const char *name) {
-    uint64_t needed = miss->present & BITS(X0, Y2) ? BITS(X0, Y2) : BITS(X, RADIUS);
     if (miss->present)
-        return csv_fail(name, miss->line, "there is no column named %s",
-                        first_name(needed & ~miss->present));
+        return lacks_column(miss->present, name, miss->line);
     return cli_fail(TRISPAWN_ERROR_FILE,
                     "%s has no header, such as x,y,radius,red,green,blue or "
                     "x0,y0,x1,y1,x2,y2,red,green,blue, within its first 256 KiB",
@@ -187,7 +161,7 @@ static trispawn_status search(const char *text, size_t bytes, const char *delimi
         for (const char *delimiter = delimiters; length && *delimiter; delimiter++) {
             candidate line;
             CLI_TRY(split_line(text + start, length, *delimiter, header, &line));
-            if (has_all(header, BITS(X, RADIUS)) || has_all(header, BITS(X0, Y2))) {
+            if (is_complete(header)) {
                 header->offset = start + length;
                 if (miss->numbers_line && miss->numbers_line < header->line)
                     return csv_fail(name, miss->numbers_line, "a row of numbers comes before %s",
@@ -196,9 +170,11 @@ static trispawn_status search(const char *text, size_t bytes, const char *delimi
             }
             if (line.numbers >= 3 && line.numbers == header->cell_count && !miss->numbers_line)
                 miss->numbers_line = header->line;
-            if (__builtin_popcountll(header->present) > __builtin_popcountll(miss->present)) {
+            /* A title may well say "colour" or "layer". */
+            uint64_t basic = header->present & CSV_BITS(X, Y2);
+            if (__builtin_popcountll(basic) > __builtin_popcountll(miss->present)) {
                 miss->line = header->line;
-                miss->present = header->present;
+                miss->present = basic;
             }
         }
         start += length + 1 + (text[start + length] == '\r' && text[start + length + 1] == '\n');
@@ -218,4 +194,11 @@ trispawn_status csv_find_header(const char *text, size_t bytes, const char *name
     if (!header->offset && !miss.present)
         CLI_TRY(search(text, bytes, " ", name, header, &miss));
     return header->offset ? TRISPAWN_OK : no_header(&miss, name);
+}
+
+trispawn_status csv_read_names(const char *names, const char *name, csv_header *header) {
+    candidate line;
+    header->line = 0;
+    CLI_TRY(split_line(names, strlen(names), ',', header, &line));
+    return is_complete(header) ? check(&line, name) : lacks_column(header->present, name, 0);
 }

@@ -23,9 +23,12 @@ typedef enum csv_column {
     CSV_X2,
     CSV_Y2,
     CSV_LAYER,
+    CSV_COLOR, /* all three channels in one cell */
     CSV_LATER, /* the first of the attributes after opacity, which follow in their own order */
     CSV_COLUMNS = 63 /* their number, and a column that is ignored */
 } csv_column;
+
+#define CSV_BITS(first, last) ((2ULL << CSV_##last) - (1ULL << CSV_##first))
 
 enum { CSV_MAX_CELLS = 16384 }; /* a spreadsheet's width */
 
@@ -35,25 +38,52 @@ typedef struct csv_header {
     uint64_t line;     /* counted from 1 */
     size_t cell_count; /* up to the last that has a name */
     uint64_t present;  /* a bit for each csv_column */
-    char note[256];    /* for the user, once the file has been read; or "" */
+    uint32_t aliases;  /* a bit for each of the other names of columns that it goes by */
+    char note[512];    /* for the user, once the file has been read; or "" */
     uint8_t column_of[CSV_MAX_CELLS];
 } csv_header;
+
+/* csv_names.c */
 
 /* The attribute that a column holds, or NULL. */
 const trispawn_attribute *csv_attribute_of(csv_column column);
 
-/* NULL for a column that does not exist. */
+/* Its own name, or NULL for a column that does not exist; and the name that a header gives it. */
 const char *csv_column_name(csv_column column);
+const char *csv_spelling_of(const csv_header *header, csv_column column);
 
+/* The column that a header's cell names, and whether the unit after the name, if any, is ours. */
+csv_column csv_column_named(const csv_header *header, const char *cell);
+bool csv_has_our_unit(csv_column column, const char *cell);
+
+/* The bit of the alias that a cell is, or 0. */
+uint32_t csv_alias_named(const char *cell);
+
+/* Those of the aliases `seen` that stand for columns which are not `present` by their own names. */
+uint32_t csv_choose_aliases(uint32_t seen, uint64_t present);
+
+/* csv_header.c */
+
+/* Line 0 is the header of an NPY, which has no lines. */
 #define csv_fail(name, line, format, ...)                                                          \
-    cli_fail(TRISPAWN_ERROR_FILE, "%s, line %" PRIu64 ": " format, name, line, __VA_ARGS__)
+    cli_fail(TRISPAWN_ERROR_FILE, "%s%s%.0" PRIu64 ": " format, name, (line) ? ", line " : "",     \
+             line, __VA_ARGS__)
 
 /* Finds and checks the header among the lines at the start of a file. */
 trispawn_status csv_find_header(const char *text, size_t bytes, const char *name,
                                 csv_header *header);
 
-/* The column that a header's cell names. */
-csv_column csv_column_named(const char *cell);
+/* The same for the names of an NPY's fields, with commas between. */
+trispawn_status csv_read_names(const char *names, const char *name, csv_header *header);
+
+/* Makes every other column an ignored one. */
+void csv_keep_only(csv_header *header, uint64_t columns);
+
+/* Adds to the header's note. The text follows the file's name. */
+__attribute__((format(printf, 2, 3))) void csv_add_note(csv_header *header, const char *format,
+                                                        ...);
+
+/* csv_number.c */
 
 /* Cuts off the blanks, no-break spaces and byte order marks at a cell's ends. */
 char *csv_trim(char *cell, size_t *length);
