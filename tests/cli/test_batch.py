@@ -1,5 +1,6 @@
 """trispawn batch: its files, their labels, and that nothing about a run shows in them."""
 
+import fcntl
 import io
 import json
 import os
@@ -331,6 +332,24 @@ def test_refuses_a_folder_whose_picture_has_changed(trispawn):
     trispawn(*job, 2)
     trispawn("render", *SCENE, "--scene", 1, "-o", "ground.png")
     assert "another recipe" in trispawn.refuses(*job, 3)
+
+
+@pytest.mark.parametrize("form", ["folder", "tar"])
+def test_a_run_that_made_nothing_leaves_its_folder_free(trispawn, form):
+    job = ["batch", "--size=64x64", "--scenes=2", "--format", form, "-o"]
+    assert trispawn.run(*job, "set", "--radius=lognormal:30,1").returncode != 0
+    assert Path("set/trispawn.ini").exists()
+    with Path("set/trispawn.ini").open() as manifest:
+        fcntl.flock(manifest, fcntl.LOCK_SH)  # as a run does that is still at its first scene
+        assert "another recipe" in trispawn.refuses(*job, "set")
+    trispawn(*job, "set")
+    trispawn(*job, "clean")
+    assert not differing(files("set"), files("clean"))
+
+
+def test_a_users_own_recipe_is_never_replaced(trispawn):
+    Path("trispawn.ini").write_text("seed = 3\n")
+    assert "another recipe" in trispawn.refuses("batch", "--scenes=1", "-o", ".")
 
 
 def test_of_recipes_that_start_at_once_one_wins(trispawn):

@@ -1,5 +1,6 @@
 /* DIR/trispawn.ini: the recipe of a folder, and in comments whatever else decides its files. It is
- * written before them and never changes, so shards and later runs need only read it. */
+ * written before them and never changes once there are any, so shards and later runs need only
+ * read it. */
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -13,15 +14,15 @@
 
 #include "cli/batch/manifest.h"
 
-static const char NAME[] = "trispawn.ini";
+static const char NAME[] = "trispawn.ini", COMMAND[] = "# command = ";
 
 static trispawn_status describe(const cli_series *series, char **text) {
     char *recipe, form[64] = "folder";
     CLI_TRY(cli_recipe_text(series->call->recipe, &recipe));
     if (series->form == CLI_FORM_TARS)
         (void)snprintf(form, sizeof form, "tar\n# tar-scenes = %" PRIu64, series->part_size);
-    int length = asprintf(text, "%s# command = %s\n# format = %s\n# labels = %s\n# encoder = %s\n",
-                          recipe, series->call->command->name, form, series->labels ? "yes" : "no",
+    int length = asprintf(text, "%s%s%s\n# format = %s\n# labels = %s\n# encoder = %s\n", recipe,
+                          COMMAND, series->call->command->name, form, series->labels ? "yes" : "no",
                           series->encode.encoder == TRISPAWN_ENCODER_STB ? "stb" : "runs");
     free(recipe);
     return length < 0 ? cli_no_memory() : TRISPAWN_OK;
@@ -49,15 +50,29 @@ static bool could_be_ours(const char *name) {
            (!strcmp(rest, ".png") || !strcmp(rest, ".tar") || !strcmp(rest, ".json"));
 }
 
+/* A run makes its folders before their files, and hides a file until it is whole. */
+static bool is_empty_folder(DIR *parent, const char *name) {
+    int descriptor = openat(dirfd(parent), name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR *listing = descriptor < 0 ? NULL : fdopendir(descriptor);
+    if (!listing)
+        return false;
+    bool empty = true;
+    for (const struct dirent *entry; empty && (entry = readdir(listing));)
+        empty = entry->d_name[0] == '.';
+    (void)closedir(listing);
+    return empty;
+}
+
 /* Gives the name of any entry that a run might take for its own work, or else "". */
-static trispawn_status find_numbered(const char *folder, char name[NAME_MAX + 1]) {
+static trispawn_status find_numbered(const char *folder, bool even_empty, char name[NAME_MAX + 1]) {
     DIR *listing = opendir(folder);
     if (!listing)
         return cli_fail(TRISPAWN_ERROR_FILE, "cannot use %s as a folder: %s", folder,
                         strerror(errno));
     name[0] = '\0';
     for (const struct dirent *entry; !name[0] && (entry = readdir(listing));)
-        if (could_be_ours(entry->d_name))
+        if (could_be_ours(entry->d_name) &&
+            (even_empty || !is_empty_folder(listing, entry->d_name)))
             (void)snprintf(name, NAME_MAX + 1, "%s", entry->d_name);
     (void)closedir(listing);
     return TRISPAWN_OK;
@@ -98,31 +113,51 @@ static trispawn_status check(const char *folder, const char *path, const char *w
     return status;
 }
 
-static trispawn_status claim(const cli_series *series, const char *text) {
+/* Whether a run wrote the manifest, and no run holds it now. */
+static bool is_abandoned(const char *path) {
+    FILE *file = fopen(path, "r+e"); /* NFS locks only what is open for writing */
+    if (!file)
+        return false;
+    bool idle = flock(fileno(file), LOCK_EX | LOCK_NB) == 0, ours = false;
+    for (char line[256]; idle && !ours && fgets(line, sizeof line, file);)
+        ours = strncmp(line, COMMAND, strlen(COMMAND)) == 0;
+    (void)fclose(file);
+    return ours;
+}
+
+static trispawn_status claim(const cli_series *series, const char *text, int *hold) {
     char path[PATH_MAX], numbered[NAME_MAX + 1];
     struct stat about;
     (void)snprintf(path, sizeof path, "%s/%s", series->folder, NAME);
     /* In this order, since another shard may write the manifest and then its files meanwhile. */
-    CLI_TRY(find_numbered(series->folder, numbered));
-    if (stat(path, &about) != 0 && errno == ENOENT) {
-        if (numbered[0])
-            return cli_invalid("%s holds %s, but no %s to say what made it; use another folder",
-                               series->folder, numbered, NAME);
+    CLI_TRY(find_numbered(series->folder, true, numbered));
+    bool absent = stat(path, &about) != 0 && errno == ENOENT;
+    if (absent && numbered[0])
+        return cli_invalid("%s holds %s, but no %s to say what made it; use another folder",
+                           series->folder, numbered, NAME);
+    if (!absent && is_abandoned(path)) {
+        CLI_TRY(find_numbered(series->folder, false, numbered));
+        absent = !numbered[0];
+    }
+    if (absent) {
         cli_sink sink;
         CLI_TRY(cli_sink_open(&sink, series->call->context, path, false));
         CLI_TRY(cli_sink_close(&sink, cli_sink_write(&sink, text, strlen(text))));
     }
-    return check(series->folder, path, text);
+    CLI_TRY(check(series->folder, path, text));
+    *hold = open(path, O_RDONLY | O_CLOEXEC);
+    (void)flock(*hold, LOCK_SH);
+    return TRISPAWN_OK;
 }
 
-trispawn_status cli_claim_folder(const cli_series *series) {
+trispawn_status cli_claim_folder(const cli_series *series, int *hold) {
     char *text;
     CLI_TRY(make_folders(series->folder));
     CLI_TRY(describe(series, &text));
     /* Of two recipes that start at once, one must lose. Shards agree, and need no lock. */
     int folder = open(series->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     (void)flock(folder, LOCK_EX);
-    trispawn_status status = claim(series, text);
+    trispawn_status status = claim(series, text, hold);
     (void)close(folder);
     free(text);
     return status;

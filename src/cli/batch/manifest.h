@@ -4,7 +4,8 @@
 
 #include "cli/batch/series.h"
 
-/* Makes the folder and records the series in it, or checks that it holds this very series. */
-trispawn_status cli_claim_folder(const cli_series *series);
+/* Makes the folder and records the series in it, or checks that it holds this very series.
+ * A folder with no files is free for another recipe once the descriptor *hold is closed. */
+trispawn_status cli_claim_folder(const cli_series *series, int *hold);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/batch/crew.h"
 #include "cli/batch/manifest.h"
@@ -26,9 +27,7 @@ trispawn_status cli_check_series(cli_series *series) {
     return cli_choose_memory(context, &series->picture, CLI_MAX(cli_shard_pictures(series), 1));
 }
 
-trispawn_status cli_run_series(cli_series *series) {
-    if (!cli_is_streamed(series))
-        CLI_TRY(cli_claim_folder(series));
+static trispawn_status run_shard(cli_series *series) {
     cli_note_shard(series->call, &series->shard);
     if (cli_shard_pictures(series) > 0) {
         trispawn_status status = cli_make_series(series);
@@ -42,4 +41,14 @@ trispawn_status cli_run_series(cli_series *series) {
                                              : "folders",
              series->part_size, cli_is_animation(series) ? "frames" : "scenes");
     return TRISPAWN_OK;
+}
+
+trispawn_status cli_run_series(cli_series *series) {
+    int hold = -1;
+    if (!cli_is_streamed(series))
+        CLI_TRY(cli_claim_folder(series, &hold));
+    trispawn_status status = run_shard(series);
+    if (hold >= 0)
+        (void)close(hold);
+    return status;
 }
