@@ -111,6 +111,11 @@ trispawn_status cli_print_recipe(const cli_call *call);
 /* The full recipe as INI text, which the caller frees. */
 trispawn_status cli_recipe_text(const trispawn_recipe *recipe, char **text);
 
+/* picture_notes.c */
+
+/* Tells of pictures that the recipe uses in a way which is seldom meant. */
+trispawn_status cli_note_pictures(const cli_call *call);
+
 /* terminal.c: any thread may call these. */
 
 /* Prints one line on stderr. */
@@ -123,10 +128,12 @@ __attribute__((format(printf, 1, 2))) void cli_error(const char *format, ...);
 #define cli_no_memory() cli_fail(TRISPAWN_ERROR_MEMORY, "out of memory")
 
 /* Ctrl-C, SIGTERM and SIGHUP only set a flag, so that a command can clean up and return
- * TRISPAWN_CANCELLED; cli_finish then ends the process with that signal. A closed pipe and a file
- * size limit become write errors. */
+ * TRISPAWN_CANCELLED; cli_finish then ends the process with that signal. */
 void cli_catch_signals(void);
 bool cli_interrupted(void);
+
+/* Makes a closed pipe and a file size limit errors of writing, and not signals. */
+void cli_catch_write_errors(void);
 
 /* A trispawn_progress_fn: once work has taken half a second, it shows `done` on a terminal after
  * `label`, a string or NULL. It returns nonzero after an interruption. */

@@ -25,6 +25,8 @@ static trispawn_status run_command(cli_call *call, int count, char **words) {
         }
     CLI_TRY(cli_parse_arguments(call, count, words));
     CLI_TRY(cli_set_up(call));
+    /* Until now there is nothing to clean up, and a signal must not wait for a picture to load. */
+    cli_catch_signals();
     if (cli_value(call, "print-recipe")) {
         CLI_TRY(cli_print_recipe(call));
         if (!cli_value(call, "output"))
@@ -58,7 +60,7 @@ static trispawn_status run(cli_call *call, int count, char **words) {
 
 int main(int argc, char **argv) {
     cli_call call = {.context_desc = TRISPAWN_CONTEXT_DESC_INIT};
-    cli_catch_signals();
+    cli_catch_write_errors();
     trispawn_status status = run(&call, argc - 1, argv + 1);
     int exit_status = cli_finish(status, call.context);
     trispawn_recipe_destroy(call.recipe);

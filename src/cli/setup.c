@@ -126,6 +126,7 @@ trispawn_status cli_set_up(cli_call *call) {
     CLI_TRY(read_device(call));
     CLI_TRY(cli_integer(call, "threads", 1, TRISPAWN_MAX_THREADS, &threads));
     call->context_desc.threads = (uint32_t)threads;
+    trispawn_set_progress(call->context, cli_progress, "reading");
     CLI_TRY(build_recipe(call));
     if (call->command->choose_device)
         CLI_TRY(call->command->choose_device(call));
@@ -133,7 +134,7 @@ trispawn_status cli_set_up(cli_call *call) {
     CLI_TRY(trispawn_context_create(&call->context_desc, &call->context));
     trispawn_set_progress(call->context, cli_progress, NULL);
     note_options(call);
-    return TRISPAWN_OK;
+    return cli_note_pictures(call);
 }
 
 trispawn_status cli_recipe_text(const trispawn_recipe *recipe, char **text) {

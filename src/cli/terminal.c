@@ -65,6 +65,9 @@ void cli_catch_signals(void) {
     for (size_t i = 0; i < CLI_COUNT_OF(STOPPING); i++)
         if (sigaction(STOPPING[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN) /* nohup */
             (void)sigaction(STOPPING[i], &action, NULL);
+}
+
+void cli_catch_write_errors(void) {
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
 }

@@ -9,6 +9,30 @@ static uint32_t level_of(float value) {
     return (uint32_t)(TS_MIN(value, 255) + 0.5f);
 }
 
+typedef struct row_round {
+    ts_task_fn make_row;
+    void *user;
+    size_t first;
+} row_round;
+
+static void make_row_of_round(void *user, size_t index, uint32_t worker) {
+    const row_round *round = user;
+    round->make_row(round->user, round->first + index, worker);
+}
+
+/* In rounds of some hundredths of a second, between which the work can be cancelled. */
+static trispawn_status make_rows(trispawn_context *context, size_t rows, size_t pixels_a_row,
+                                 ts_task_fn make_row, void *user) {
+    enum { ROUND_PIXELS = 1 << 21 };
+    size_t step = (ROUND_PIXELS / pixels_a_row + 1) * context->threads;
+    for (row_round round = {make_row, user, 0}; round.first < rows; round.first += step) {
+        if (round.first > 0)
+            TS_TRY(ts_progress(context, (double)round.first / (double)rows));
+        ts_parallel_for(context, TS_MIN(step, rows - round.first), make_row_of_round, &round);
+    }
+    return TRISPAWN_OK;
+}
+
 /* ---- classic: channel c is x * cos(DOWN[c] * y / H) + y * sin(ACROSS[c] * x / W) ---- */
 
 static const float DOWN[3] = {6, 8, 13}, ACROSS[3] = {9, 11, 8};
@@ -60,7 +84,7 @@ trispawn_status ts_make_classic(trispawn_context *context, const trispawn_frame 
     for (uint32_t x = 0; x < frame->width; x++)
         for (int c = 0; c < 3; c++)
             w.across[x][c] = (c ? -1.0f : 1.0f) * wave(ACROSS, c, x, frame->width, true);
-    ts_parallel_for(context, frame->height, waves_row, &w);
+    TS_TRY(make_rows(context, frame->height, frame->width, waves_row, &w));
     float greatest = 0; /* the first pixel's value */
     for (uint32_t y = 0; y < frame->height; y++) {
         w.least = TS_MIN(w.least, w.range[y][0]);
@@ -68,8 +92,7 @@ trispawn_status ts_make_classic(trispawn_context *context, const trispawn_frame 
     }
     w.gain = greatest > w.least ? 180 / (greatest - w.least) : 0;
     w.measuring = false;
-    ts_parallel_for(context, frame->height, waves_row, &w);
-    return TRISPAWN_OK;
+    return make_rows(context, frame->height, frame->width, waves_row, &w);
 }
 
 /* ---- a picture, through a tent filter that is a pixel wide in the coarser of the two ---- */
@@ -142,6 +165,6 @@ trispawn_status ts_stretch_picture(trispawn_context *context, const trispawn_pic
     stretch s = {picture, frame, NULL};
     TS_TRY(ts_reserve(context, TS_USE_DRAW_WORKERS, TS_SPACE_HOST,
                       (size_t)context->threads * picture->width * sizeof s.rows[0], &s.rows));
-    ts_parallel_for(context, frame->height, stretch_row, &s);
-    return TRISPAWN_OK;
+    size_t gathered = (size_t)picture->width * (picture->height / frame->height + 1);
+    return make_rows(context, frame->height, gathered + frame->width, stretch_row, &s);
 }
