@@ -1,6 +1,7 @@
 """trispawn batch: its files, their labels, and that nothing about a run shows in them."""
 
 import fcntl
+import functools
 import io
 import json
 import os
@@ -336,9 +337,9 @@ def test_refuses_a_folder_whose_picture_has_changed(trispawn):
 
 @pytest.mark.parametrize("form", ["folder", "tar"])
 def test_a_run_that_made_nothing_leaves_its_folder_free(trispawn, form):
-    job = ["batch", "--size=64x64", "--scenes=2", "--format", form, "-o"]
-    assert trispawn.run(*job, "set", "--radius=lognormal:30,1").returncode != 0
-    assert Path("set/trispawn.ini").exists()
+    job = ["batch", "--scenes=2", "--format", form, "-o"]
+    limit = functools.partial(resource.setrlimit, resource.RLIMIT_FSIZE, (1000, 1000))
+    assert b"too large" in trispawn.run(*job, "set", "--size=999x999", preexec_fn=limit).stderr
     with Path("set/trispawn.ini").open() as manifest:
         fcntl.flock(manifest, fcntl.LOCK_SH)  # as a run does that is still at its first scene
         assert "another recipe" in trispawn.refuses(*job, "set")

@@ -129,6 +129,8 @@ DOUBTFUL = {
     "line 1: there is no column named radius": CLEAN.replace("radius", "size"),
     "line 1: there is no column named red": CLEAN.replace("red,green,blue", "rot,g,b"),
     "line 2: color is '#ff00'": "x,y,radius,color\n1,1,1,#ff00\n",
+    "line 3: x is '#DIV/0!'": CLEAN.replace("\n30", "\n#DIV/0!"),
+    "line 2: x is '#N/A'": "x,y,radius\n#N/A,#N/A,#N/A\n",
     "line 2: x3 is 'a'": "x1,y1,x2,y2,x3,y3\n1,1,1,1,a,1\n",
     "line 3: stretch is 'long'": "x,y,radius,stretch\n1,1,1,2\n1,1,1,long\n",
     "line 4: x is 'b'": 'x,y,radius\r# "\n# "\r\nb,1,1\n',

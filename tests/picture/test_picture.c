@@ -107,9 +107,9 @@ static void a_png_with_any_wrong_byte_is_refused(void **state) {
 static void a_jpeg_that_runs_short_is_refused(void **state) {
     (void)state;
     trispawn_context *context = cpu_context(1, TRISPAWN_SIMD_AUTO);
-    trispawn_frame frame = shape_of(64, 64, 3, 1);
-    encoded file = sample_file(context, &frame, TRISPAWN_FORMAT_JPEG, PATTERN_NOISE);
-    size_t bytes = file.files->bytes, hole = 2048;
+    trispawn_frame frame = shape_of(128, 128, 3, 1);
+    encoded file = sample_file(context, &frame, TRISPAWN_FORMAT_JPEG, PATTERN_SHAPES);
+    size_t bytes = file.files->bytes, hole = bytes / 2;
     uint8_t *holed = malloc(bytes);
     for (size_t at = 1024; at + hole < bytes - 2; at += 512) {
         memcpy(mempcpy(holed, file.files->data, at), file.files->data + at + hole,

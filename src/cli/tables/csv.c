@@ -116,7 +116,7 @@ static trispawn_status judge_row(reader *csv, const row *current, bool ends_file
         current->cells >= wanted && current->filled <= wanted && current->bad == CSV_COLUMNS;
     bool among_labels = !csv->has_plain_row && csv->first_doubtful_line;
     /* Spreadsheets put comments in quotes, and files joined with cat repeat their header. */
-    if (current->filled == 0 || (current->hashed && !current->good) ||
+    if (current->filled == 0 || (current->hashed && !current->good && current->filled != wanted) ||
         (current->doubtful && !fits && !among_labels) ||
         current->names == (size_t)__builtin_popcountll(header->present))
         return TRISPAWN_OK;
@@ -148,7 +148,8 @@ static void take_row(int ending, void *user) {
     csv->between_rows = true;
 }
 
-/* A line that starts with '#' is a comment, unless that starts a colour or what may be a label. */
+/* A line that starts with '#' is a comment, unless that starts a colour, what may be a label, or
+ * a spreadsheet's error such as #N/A. */
 static void look_at_row(reader *csv, const char *at) {
     char delimiter = csv->header->delimiter;
     at += strspn(at, delimiter == '\t' ? " " : " \t");
@@ -160,6 +161,8 @@ static void look_at_row(reader *csv, const char *at) {
     bool is_cell = length > 0 && *next == delimiter;
     csv_column column = csv->header->column_of[0];
     if (is_cell && (column == CSV_COLOR || (column == CSV_COLUMNS && length == 6 && digits == 6)))
+        return;
+    if (is_cell && column < CSV_COLUMNS && (isupper((unsigned char)*at) || *at == '#'))
         return;
     csv->current.doubtful = is_cell && column == CSV_COLUMNS;
     csv->in_comment = !csv->current.doubtful;
