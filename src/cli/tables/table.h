@@ -1,6 +1,6 @@
-/* Reading particles or triangles from CSV, as spreadsheets and people write it. */
-#ifndef CLI_TABLES_CSV_H
-#define CLI_TABLES_CSV_H
+/* Particles or triangles that were read from a file. */
+#ifndef CLI_TABLES_TABLE_H
+#define CLI_TABLES_TABLE_H
 
 #include <stdio.h>
 
@@ -19,9 +19,14 @@ typedef struct cli_table {
     cli_rows layers[TRISPAWN_MAX_LAYERS]; /* once it has been cut */
 } cli_table;
 
-/* "-" is stdin. The table must be freed even after a failure. */
-trispawn_status cli_load_csv(const char *path, cli_table *table);
-trispawn_status cli_read_csv(FILE *file, const char *name, cli_table *table);
+/* read.c: the contents tell NPY from CSV, and "-" is stdin. The table must be freed even after a
+ * failure. */
+trispawn_status cli_load_table(trispawn_context *context, const char *path, cli_table *table);
+trispawn_status cli_read_table(trispawn_context *context, FILE *file, const char *name,
+                               cli_table *table);
+
+/* table.c */
+
 void cli_free_table(cli_table *table);
 
 /* Deals the rows out to `count` layers. With one, the column of layers is not read. */
