@@ -60,6 +60,9 @@ void cli_list_values(const cli_style *style) {
                         "or power:LO,HI,EXPONENT");
     style->item("EMITTER", "disc:X,Y,R, ring:X,Y,R0,R1, line:X0,Y0,X1,Y1, "
                            "grid:COLUMNS,ROWS,JITTER, image:FILE, alpha:FILE or dark:FILE");
+    style->item(
+        "SHAPE",
+        "triangle, square, polygon:N, star:N,INNER, disc, or box: the square round the disc");
     style->item("COLOR", "'#rrggbb', '#rgb', or a CSS name such as gold");
     style->item("COLORING", "a COLOR, palette:PALETTE, ramp:PALETTE or image:FILE; after a "
                             "palette, @x, @y, @radius or @age makes the colour follow that");

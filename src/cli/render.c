@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/svg.h"
+#include "cli/svg/svg.h"
 #include "cli/tables/table.h"
 
 typedef struct job {

@@ -109,7 +109,7 @@ static void note_options(const cli_call *call) {
     for (size_t i = 0; i < call->argument_count; i++) {
         const cli_argument *argument = &call->arguments[i];
         if (argument->in_recipe && !(cli_find_option(argument->name)->stages & stages) &&
-            !(strcmp(argument->name, "wrap") == 0 && cli_value(call, "at")))
+            !(strcmp(argument->name, "wrap") == 0 && trispawn_recipe_version(call->recipe) > 1))
             cli_note("--%s has no effect on %s", argument->name,
                      cli_draws_csv(call) ? "a CSV file" : call->command->name);
     }

@@ -34,7 +34,7 @@ trispawn_status ts_report_fault(trispawn_context *context, uint64_t fault) {
     case TS_FAULT_NO_SHAPE:
         return ts_invalid(context,
                           "particle %" PRIu64 " is no shape: sides must be 0, 1 or 3 to %d, a star "
-                                              "has at most %d, and inner is from 0 to 1",
+                          "has at most %d, and inner is from 0 to 1",
                           index, TRISPAWN_MAX_CORNERS, TRISPAWN_MAX_CORNERS / 2);
     default:
         return TRISPAWN_OK;

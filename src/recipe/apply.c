@@ -100,3 +100,24 @@ void ts_apply_time(void *field, const ts_setting *setting, ts_requests *requests
     requests->draw.epoch = split ? setting->value.whole : 0;
     requests->draw.time = split ? (float)setting->value.fraction : setting->value.args[0].value;
 }
+
+void ts_apply_shapes(void *field, const ts_setting *setting, ts_requests *requests) {
+    requests->scene.shape_count = (uint32_t)setting->value.integers[0];
+    memcpy(field, setting->value.shapes, sizeof setting->value.shapes);
+}
+
+void ts_apply_mesh(void *field, const ts_setting *setting, ts_requests *requests) {
+    const ts_number *args = setting->value.args;
+    trispawn_mesh mesh = {(uint32_t)args[0].value, (uint32_t)args[1].value,
+                          ts_measure(args[2], 0, 0)};
+    uint64_t count = 2 * (uint64_t)mesh.columns * mesh.rows;
+    *(trispawn_mesh *)field = mesh;
+    requests->scene.count = count - TS_MIN(requests->scene.first, count);
+    if (requests->draw.blend == TRISPAWN_BLEND_OVER && requests->draw.rule < TRISPAWN_RULE_CIMG)
+        requests->draw.blend = TRISPAWN_BLEND_MESH;
+}
+
+void ts_apply_fill(void *field, const ts_setting *setting, ts_requests *requests) {
+    ts_apply_choice(field, setting, requests);
+    requests->draw.fill_picture = setting->picture;
+}

@@ -14,10 +14,15 @@
     X(prism, "prism")
 #define PRESETS(X)                                                                                 \
     FIRST_PRESETS(X)                                                                               \
+    X(low_poly, "low-poly")                                                                        \
+    X(bokeh, "bokeh")                                                                              \
+    X(dead_discs, "dead-discs")                                                                    \
     X(fireworks, "fireworks")                                                                      \
     X(snow, "snow")                                                                                \
-    X(celebration, "celebration") X(fountain, "fountain") X(fire, "fire") X(starfield, "starfiel"  \
-                                                                                       "d")
+    X(celebration, "celebration")                                                                  \
+    X(fountain, "fountain")                                                                        \
+    X(fire, "fire")                                                                                \
+    X(starfield, "starfield")
 
 #define EMBED(id, name)                                                                            \
     __asm__(".pushsection .rodata\n"                                                               \

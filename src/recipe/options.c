@@ -7,7 +7,7 @@
 enum { SPAWN = TRISPAWN_STAGE_SPAWN, DRAW = TRISPAWN_STAGE_DRAW };
 
 static const char PICTURE[] = "Picture", PARTICLES[] = "Particles", PAINT[] = "Paint",
-                  MOTION[] = "Motion";
+                  MOTION[] = "Motion", SHAPES[] = "Shapes";
 
 #define SCENE(name) offsetof(ts_requests, scene.name)
 #define LOOK(name) offsetof(ts_requests, draw.name)
@@ -137,14 +137,40 @@ const ts_option ts_options[TS_OPTIONS] = {
         ts_parse_curve, TS_UNIT_NONE, ts_apply_curve, SCENE(opacity_over_life)},
     [TS_OPTION_BURST] = {
         {"burst", "N", "1", "each N particles share a place, a birth and a colour", SPAWN, MOTION},
-        ts_parse_burst, TS_UNIT_NONE, ts_apply_word, SCENE(burst)},
+        ts_parse_positive, TS_UNIT_NONE, ts_apply_word, SCENE(burst)},
     [TS_OPTION_STREAK] = {
         {"streak", "T", "0", "lengthens a shape along the way that it goes in T frames", SPAWN,
          MOTION},
         ts_parse_width, TS_UNIT_NONE, ts_apply_number, SCENE(streak)},
     [TS_OPTION_BLEND] = {
-        {"blend", "over|add", "over", "add is light, which hides nothing", DRAW, PAINT},
-        ts_parse_choice, TS_UNIT_NONE, ts_apply_choice, LOOK(blend)}};
+        {"blend", "over|add|mesh", "over", "add is light; mesh joins shapes without seams", DRAW,
+         PAINT},
+        ts_parse_choice, TS_UNIT_NONE, ts_apply_choice, LOOK(blend)},
+    [TS_OPTION_PLACEMENT] = {
+        {"placement", "random|even", "random", "even leaves no clumps or holes", SPAWN, PARTICLES},
+        ts_parse_choice, TS_UNIT_NONE, ts_apply_choice, SCENE(placement)},
+    [TS_OPTION_SHAPE] = {
+        {"shape", "SHAPE", "triangle", "one kind, or SHAPE+SHAPE+... for one by chance", SPAWN,
+         SHAPES},
+        ts_parse_shapes, TS_UNIT_ONE, ts_apply_shapes, SCENE(shapes)},
+    [TS_OPTION_STRETCH] = {
+        {"stretch", "DIST", "1", "a factor on its length along the angle", SPAWN, SHAPES},
+        ts_parse_distribution, TS_UNIT_ONE, ts_apply_distribution, SCENE(stretch)},
+    [TS_OPTION_IRREGULAR] = {
+        {"irregular", "J", "0", "how far its corners stray, from 0 to 1", SPAWN, SHAPES},
+        ts_parse_width, TS_UNIT_ONE, ts_apply_number, SCENE(irregular)},
+    [TS_OPTION_MESH] = {
+        {"mesh", "COLUMNS,ROWS,JITTER", "none", "triangles that tile the frame, two to a cell",
+         SPAWN | DRAW, SHAPES},
+        ts_parse_mesh, TS_UNIT_ONE, ts_apply_mesh, SCENE(mesh), TS_SET_BY_MESH,
+        {{TS_OPTION_OPACITY, "1"}, {TS_OPTION_ANGLE, "0"}, {TS_OPTION_VELOCITY, "0"}}},
+    [TS_OPTION_FILL] = {
+        {"fill", "flat|soft|image:FILE", "flat", "soft fades to the edge; a picture is a sprite",
+         DRAW, PAINT},
+        ts_parse_fill, TS_UNIT_NONE, ts_apply_fill, LOOK(fill)},
+    [TS_OPTION_FILL_EVERY] = {
+        {"fill-every", "N", "1", "fills only every Nth shape so; the rest are flat", DRAW, PAINT},
+        ts_parse_positive, TS_UNIT_NONE, ts_apply_word, LOOK(fill_every)}};
 /* clang-format on */
 
 const trispawn_option *trispawn_option_at(size_t index) {

@@ -51,10 +51,19 @@ typedef enum ts_option_id {
     TS_OPTION_BURST,
     TS_OPTION_STREAK,
     TS_OPTION_BLEND,
+    TS_OPTION_PLACEMENT,
+    TS_OPTION_SHAPE,
+    TS_OPTION_STRETCH,
+    TS_OPTION_IRREGULAR,
+    TS_OPTION_MESH,
+    TS_OPTION_FILL,
+    TS_OPTION_FILL_EVERY,
     TS_OPTIONS, /* their number, and "no such option" */
     /* A recipe of version 1 lists every option before this, and knows none after it. */
     TS_FIRST_LATER_OPTION = TS_OPTION_WRAP + 1
 } ts_option_id;
+
+#define TS_SET_BY_MESH "count|x|y|emit|radius|shape"
 
 typedef struct ts_setting {
     atomic_uint holders;
@@ -213,7 +222,8 @@ void ts_write_ini(ts_text *text, const trispawn_recipe *recipe);
 ts_apply_fn ts_apply_integer, ts_apply_size, ts_apply_choice, ts_apply_number,
     ts_apply_distribution, ts_apply_emitter, ts_apply_channel, ts_apply_coloring,
     ts_apply_background, ts_apply_outline, ts_apply_outline_width, ts_apply_word, ts_apply_pair,
-    ts_apply_direction, ts_apply_curve, ts_apply_time;
+    ts_apply_direction, ts_apply_curve, ts_apply_time, ts_apply_shapes, ts_apply_mesh,
+    ts_apply_fill;
 
 trispawn_distribution ts_distribution_of(const ts_value *value, uint32_t width, uint32_t height);
 

@@ -17,7 +17,8 @@ static ts_requests requests_of(const trispawn_recipe *recipe, uint32_t index) {
             ts_options[id].apply((char *)&requests + ts_options[id].field, setting, &requests);
     }
     requests.scene.layer = index ? recipe->sheets[index].name : NULL;
-    requests.scene.wrap = requests.draw.wrap && ts_travels(&requests.scene);
+    requests.scene.wrap =
+        requests.draw.wrap && (ts_travels(&requests.scene) || requests.scene.mesh.columns);
     return requests;
 }
 
@@ -51,6 +52,16 @@ static trispawn_status size_frame(trispawn_context *context, const ts_requests *
     return TRISPAWN_OK;
 }
 
+/* A mesh resets these options, but they may be set after it. */
+static trispawn_status check_mesh(trispawn_context *context, const ts_sheet *sheet) {
+    for (ts_option_id id = 0; sheet->settings[TS_OPTION_MESH] && id < TS_OPTIONS; id++)
+        if (sheet->settings[id] && ts_find_choice(ts_options[id].row.name, TS_SET_BY_MESH) >= 0)
+            return ts_invalid(context,
+                              "mesh and %s cannot be used together: a mesh sets every corner",
+                              ts_options[id].row.name);
+    return TRISPAWN_OK;
+}
+
 /* A program of an earlier release has shorter structs, and must not be given half a scene. */
 static trispawn_status check_room(trispawn_context *context, const void *given, const void *made,
                                   const void *defaults) {
@@ -80,7 +91,9 @@ static trispawn_status resolve_sheet(trispawn_context *context, const trispawn_r
     if (scene) {
         TS_TRY(ts_read_struct(context, &own.scene, scene, "scene"));
         TS_TRY(check_room(context, scene, &requests.scene, &DEFAULTS.scene));
-        trispawn_status status = ts_read_spawn_desc(context, &own.scene, &requests.scene);
+        trispawn_status status = check_mesh(context, &recipe->sheets[index]);
+        if (status == TRISPAWN_OK)
+            status = ts_read_spawn_desc(context, &own.scene, &requests.scene);
         if (status != TRISPAWN_OK)
             return index ? ts_fail(context, status, "layer %s: %s", requests.scene.layer,
                                    context->error)

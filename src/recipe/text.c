@@ -106,8 +106,13 @@ bool ts_scan_integer(const char **at, bool hex, uint64_t *value) {
 }
 
 bool ts_scan_float(const char **at, float *value) {
+    return ts_scan_float_before(at, '\0', value);
+}
+
+bool ts_scan_float_before(const char **at, char mark, float *value) {
     const char *start = after_blanks(*at);
-    size_t length = strspn(start, "0123456789+-.eE");
+    size_t length =
+        TS_MIN(strspn(start, "0123456789+-.eE"), (size_t)(strchrnul(start, mark) - start));
     const char *dots = memmem(start, length, "..", 2);
     char number[64];
     if (dots)

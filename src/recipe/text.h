@@ -22,6 +22,9 @@ bool ts_scan_integer(const char **at, bool hex, uint64_t *value);
 /* A finite decimal number. It stops before "..". */
 bool ts_scan_float(const char **at, float *value);
 
+/* The same, where it also stops before `mark`. */
+bool ts_scan_float_before(const char **at, char mark, float *value);
+
 /* #rrggbb, #rgb, rrggbb or one of CSS's names. */
 bool ts_scan_color(const char **at, uint32_t *color);
 

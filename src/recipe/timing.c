@@ -56,7 +56,7 @@ bool ts_parse_loop(ts_parser *parser) {
     return ts_take_word(parser, "none") || parse_from_1(parser, LONGEST_LOOP, ", or none");
 }
 
-bool ts_parse_burst(ts_parser *parser) {
+bool ts_parse_positive(ts_parser *parser) {
     return parse_from_1(parser, UINT32_MAX, "");
 }
 

@@ -30,6 +30,7 @@ typedef struct ts_value {
     ts_number args[TS_MAX_ARGS];
     const char *path; /* within the text that was parsed: the file that the value needs */
     trispawn_curve curve;
+    trispawn_shape shapes[TRISPAWN_MAX_SHAPES]; /* integers[0] of them */
     /* A time, with all its digits. Recipes of version 1 hold only args[0]. */
     double whole, fraction;
     char digits[TS_NUMBER_TEXT_BYTES];
@@ -64,12 +65,15 @@ bool ts_parse_outline(ts_parser *parser);
 bool ts_parse_csv(ts_parser *parser);
 bool ts_parse_time(ts_parser *parser);
 bool ts_parse_loop(ts_parser *parser);
-bool ts_parse_burst(ts_parser *parser);
+bool ts_parse_positive(ts_parser *parser);
 bool ts_parse_direction(ts_parser *parser);
 bool ts_parse_frames(ts_parser *parser);
 bool ts_parse_gravity(ts_parser *parser);
 bool ts_parse_sway(ts_parser *parser);
 bool ts_parse_curve(ts_parser *parser);
+bool ts_parse_shapes(ts_parser *parser);
+bool ts_parse_mesh(ts_parser *parser);
+bool ts_parse_fill(ts_parser *parser);
 
 /* If all the text is one of `words`, such as "none|off", this spells it as the first. */
 bool ts_take_word(ts_parser *parser, const char *words);

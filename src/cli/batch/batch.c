@@ -34,6 +34,9 @@ static trispawn_status run_batch(cli_call *call) {
     if (series.labels && cli_count_of(&series.picture) > TRISPAWN_MAX_IDS)
         return cli_invalid("count is %" PRIu64 ", past the limit of %d for --labels",
                            cli_count_of(&series.picture), TRISPAWN_MAX_IDS);
+    for (uint32_t i = 0; series.labels && i < series.picture.layers; i++)
+        if (series.picture.scenes[i].shape_count)
+            return cli_invalid("--labels describes only triangles: use --annotate");
     if (!cli_value(call, "scene"))
         CLI_TRY(trispawn_recipe_set(call->context, call->recipe, "scene", "0"));
     CLI_TRY(cli_check_series(&series));

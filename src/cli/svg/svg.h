@@ -1,5 +1,5 @@
-#ifndef CLI_SVG_H
-#define CLI_SVG_H
+#ifndef CLI_SVG_SVG_H
+#define CLI_SVG_SVG_H
 
 #include "cli/picture.h"
 #include "cli/tables/table.h"
