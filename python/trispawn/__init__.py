@@ -10,12 +10,14 @@ from ._device_array import DeviceArray
 from ._devices import Gpu, gpus
 from ._errors import CudaError, Error, FileError, InvalidError, OutOfMemoryError, UnavailableError
 from ._files import encode, save
+from ._particles import Particles
 from ._recipe import Option, Options, Recipe, options, presets
-from ._stages import Particles, batch, corners, draw, fill, render, spawn
+from ._stages import VERTEX, animate, batch, corners, draw, fill, move, render, spawn, vertices
 
 __version__: str = _c.library.trispawn_version().decode()
 
 __all__ = [
+    "VERTEX",
     "CudaError",
     "DeviceArray",
     "Error",
@@ -28,17 +30,20 @@ __all__ = [
     "Particles",
     "Recipe",
     "UnavailableError",
+    "animate",
     "batch",
     "corners",
     "draw",
     "encode",
     "fill",
     "gpus",
+    "move",
     "options",
     "presets",
     "release",
     "render",
     "save",
     "spawn",
+    "vertices",
     "wait",
 ]

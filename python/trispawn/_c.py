@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+from collections.abc import Iterator
 from ctypes import POINTER, c_char_p, c_float, c_int, c_size_t, c_void_p
 from ctypes import c_int32 as i32
 from ctypes import c_int64 as i64
@@ -16,7 +17,12 @@ MEMORY_HOST, MEMORY_DEVICE = range(2)
 DEVICE_AUTO, DEVICE_CPU, DEVICE_CUDA = range(3)
 LAYOUT_INTERLEAVED, LAYOUT_PLANAR = range(2)
 RULE_IDS = 4
-BACKGROUND_FRAME = 2
+BACKGROUND_FRAME, BACKGROUND_PICTURE = 2, 4
+EMITTER_IMAGE = 5
+COLORING_IMAGE = 3
+ALONG_AGE = 4
+STAGE_DRAW = 2
+MAX_IDS = 16777215
 GENERATORS = {"philox": 0, "xorwow": 1, "mtgp32": 2, "minstd": 3}
 ELEMENTS = {"float32": 0, "float16": 1, "bfloat16": 2, "uint32": 3, "int32": 4}
 FORMATS = {"png": 1, "jpeg": 2, "bmp": 3, "tga": 4}
@@ -74,6 +80,11 @@ DrawDesc = _struct(
     (u32, "background_color outline_color"), (c_float, "outline_width scale time"), (u32, "wrap"),
     (ctypes.c_double, "epoch"), (c_float, "shutter"), (c_int, "blend"),
 )  # fmt: skip
+Layer = _struct("layer", _SIZE, (c_void_p, "scene particles triangles look"))
+Attribute = _struct(
+    "attribute", (c_char_p, "name"), (c_size_t, "offset"), (c_float, "absent"), (u32, "drawn")
+)
+Vertex = _struct("vertex", (c_float, "x y"), (u8, "red green blue alpha"))
 Array = _struct(
     "array", _SIZE, (c_void_p, "data"), (c_int, "memory element"), (u64, "columns rows"),
     (c_size_t, "row_pitch"),
@@ -120,15 +131,23 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "recipe_read": (c_int, _P, _P, c_char_p, c_size_t),
     "recipe_write": (c_size_t, _P, _P, c_size_t),
     "recipe_resolve": (c_int, _P, _P, _P, _P, _P),
+    "recipe_layer_count": (u32, _P),
+    "recipe_resolve_layer": (c_int, _P, _P, u32, _P, _P),
+    "picture_create": (c_int, _P, _P, _P),
+    "picture_pixels": (_P, _P, _P, _P),
+    "picture_destroy": (None, _P),
+    "attribute_at": (POINTER(Attribute), c_size_t),
+    "scene_has": (i32, _P, _P),
     "option_at": (POINTER(Option), c_size_t),
-    "preset_at": (POINTER(Builtin), c_size_t),
+    "any_preset_at": (POINTER(Builtin), c_size_t),
     "parse_distribution": (c_int, _P, c_char_p, _P),
     "spawn": (c_int, _P, _P, _P),
     "fill": (c_int, _P, _P, _P),
-    "render": (c_int, _P, _P, _P, _P),
-    "draw_particles": (c_int, _P, _P, _P, _P),
-    "draw_triangles": (c_int, _P, _P, _P, _P),
+    "move": (c_int, _P, _P, ctypes.c_double, _P, _P),
+    "draw_layers": (c_int, _P, _P, _P, u32, _P),
+    "vertices": (c_int, _P, _P, _P, _P),
     "corners": (c_int, _P, _P, _P, _P),
+    "format_of_path": (i32, c_char_p),
     "encode": (c_int, _P, _P, _P, Receive, _P),
     "save": (c_int, _P, _P, _P, c_char_p),
 }
@@ -151,3 +170,11 @@ def new(kind: type[_Struct], **fields: Any) -> _Struct:
     for name, value in fields.items():
         setattr(made, name, value)
     return made
+
+
+def rows(table: Any) -> Iterator[Any]:
+    """Those of one of the library's tables, such as trispawn_option_at."""
+    index = 0
+    while row := table(index):
+        yield row.contents
+        index += 1

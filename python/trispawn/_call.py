@@ -14,6 +14,9 @@ from ._device_array import DeviceArray
 from ._errors import InvalidError, OutOfMemoryError, integer
 from ._views import View, view_of
 
+# These frameworks' arrays never change, but their DLPack capsules do not say so.
+_IMMUTABLE = ("jax", "jaxlib", "tensorflow")
+
 
 class Call:
     def __init__(self, context: Context, views: dict[str, View], stream: int) -> None:
@@ -58,6 +61,13 @@ def _choose(device: object, views: Mapping[str, View]) -> tuple[int, _cuda.Place
     return _c.DEVICE_CUDA, place
 
 
+def take_running(keywords: dict[str, Any]) -> dict[str, Any]:
+    """Takes out those keywords that say where a call runs."""
+    return {
+        name: keywords.pop(name) for name in ("device", "stream", "threads") if name in keywords
+    }
+
+
 @contextmanager
 def calling(
     keywords: dict[str, Any], reads: Mapping[str, Any], writes: Mapping[str, Any]
@@ -70,6 +80,8 @@ def calling(
     arrays = {**reads, **writes}
     views = {name: view_of(name, array, handle) for name, array in arrays.items()}
     for name in writes:
+        if type(arrays[name]).__module__.partition(".")[0] in _IMMUTABLE:
+            raise InvalidError(f"{name} is immutable in its framework: write into another array")
         if views[name].read_only:
             raise InvalidError(f"{name} is read-only")
     kind, place = _choose(device, views)

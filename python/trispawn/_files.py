@@ -8,9 +8,10 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _c
-from ._call import calling
+from ._call import calling, take_running
 from ._context import Context
 from ._errors import InvalidError, choice, integer
+from ._pictures import is_id_map, pixels_of_ids
 from ._recipe import File, Recipe, text_of
 from ._stages import Layout, Running
 from ._views import as_frame, as_input
@@ -23,21 +24,36 @@ class EncodeKeywords(Running, total=False):
     encoder: Literal["auto", "stb", "runs"]
     quality: int  # of a JPEG, 1..100; default 90
     layout: Layout
-    recipe: Recipe | Sequence[Recipe]  # to store in the PNG: one for each picture
+    recipe: Recipe | Sequence[Recipe]  # to store in the PNG: one for each picture, or the film's
+    fps: float  # makes a batch the frames of one animated PNG
+    plays: int  # how often a viewer shows that film; default 0: for ever
 
 
 @contextmanager
-def _encoding(pictures: Any, keywords: dict[str, Any]) -> Iterator[tuple[Context, Any, Any, bool]]:
+def _encoding(
+    pictures: Any, keywords: dict[str, Any], format: int
+) -> Iterator[tuple[Context, Any, Any, bool]]:
     """The context, the request, the frame, and whether that is a batch."""
-    desc = _c.new(_c.EncodeDesc)
+    desc, running = _c.new(_c.EncodeDesc, format=format), take_running(keywords)
     desc.encoder = choice("encoder", keywords.pop("encoder", "auto"), _c.ENCODERS)
     desc.jpeg_quality = integer("quality", keywords.pop("quality", desc.jpeg_quality), 32)
+    desc.plays = integer("plays", keywords.pop("plays", desc.plays), 32)
     layout, recipes = keywords.pop("layout", "hwc"), keywords.pop("recipe", None)
-    with calling(keywords, {"the picture": as_input("the picture", pictures, "uint8")}, {}) as call:
+    fps = keywords.pop("fps", None)
+    if is_id_map(pictures, layout):
+        if format == _c.FORMATS["jpeg"]:
+            raise InvalidError("a JPEG would change the ids of an id map: use PNG")
+        pictures, layout = pixels_of_ids(pictures, running), "hwc"
+    with calling(running, {"the picture": as_input("the picture", pictures, "uint8")}, {}) as call:
         for name in keywords:
             raise TypeError(f"unexpected keyword argument {name!r}")
         view = call.views["the picture"]
         frame = as_frame(view, layout)
+        if fps is not None:
+            if not frame.count:
+                raise InvalidError("a film needs at least one frame")
+            desc.film_frames, desc.fps = frame.count, fps
+            recipes = [recipes] * frame.count if isinstance(recipes, Recipe) else recipes
         if recipes is not None:
             recipes = [recipes] if isinstance(recipes, Recipe) else list(recipes)
             if len(recipes) != frame.count or not all(isinstance(one, Recipe) for one in recipes):
@@ -52,10 +68,11 @@ def encode(
     format: Literal["png", "jpeg", "bmp", "tga"] = "png",
     **keywords: Unpack[EncodeKeywords],
 ) -> Any:
-    """The file of a picture as bytes, or a list of those for a batch. A picture on the GPU becomes
-    a PNG there."""
+    """The file of a picture as bytes, or a list of those for a batch; with `fps`, one animated
+    PNG. A picture on the GPU becomes a PNG there."""
     files: list[bytes] = []
-    with _encoding(pictures, dict(keywords)) as (context, desc, frame, is_batch):
+    kind = choice("format", format, _c.FORMATS)
+    with _encoding(pictures, dict(keywords), kind) as (context, desc, frame, is_batch):
 
         def receive(_user: object, _index: int, file: int, size: int) -> int:
             try:
@@ -64,15 +81,17 @@ def encode(
                 context.caught.append(error)
             return len(context.caught)
 
-        desc.format = choice("format", format, _c.FORMATS)
         if frame.count:
             context.call("encode", desc, frame, _c.Receive(receive), None)
     if len(files) != frame.count:  # ctypes drops an exception raised as a callback is entered
         raise KeyboardInterrupt
-    return files if is_batch else files[0]
+    return files if is_batch and not desc.film_frames else b"".join(files)
 
 
 def save(picture: Any, path: File, /, **keywords: Unpack[EncodeKeywords]) -> None:
-    """Writes a .png, .jpg, .bmp or .tga file, which appears whole or not at all."""
-    with _encoding(picture, dict(keywords)) as (context, desc, frame, _):
-        context.call("save", desc, frame, text_of("path", path))
+    """Writes a .png, .jpg, .bmp or .tga file, which appears whole or not at all. An id map gets the
+    file of `trispawn batch --labels`, and a batch with `fps` an animated PNG."""
+    name = text_of("path", path)
+    kind = _c.library.trispawn_format_of_path(name)
+    with _encoding(picture, dict(keywords), kind) as (context, desc, frame, _):
+        context.call("save", desc, frame, name)

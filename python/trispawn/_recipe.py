@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import ctypes
+import functools
+import numbers
 import os
-from collections.abc import Iterator, Sequence
+import secrets
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from . import _c, _cuda
 from ._context import context_for
 from ._errors import InvalidError
+from ._pictures import is_picture
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -19,6 +24,9 @@ if TYPE_CHECKING:
 Distribution = float | tuple[float, float] | str
 Channel = int | tuple[int, int] | str
 File = str | os.PathLike[str]
+Pair = tuple[float | str, float | str] | str
+Curve = Sequence[float] | float | str
+Color = tuple[int, int, int] | str
 
 
 class Options(TypedDict, total=False):
@@ -27,14 +35,14 @@ class Options(TypedDict, total=False):
     preset: str
     recipe: Recipe | File
     size: tuple[int, int] | str  # (width, height)
-    count: int
+    count: float
     first: int
-    seed: int
+    seed: int | Literal["random"]
     scene: int
     generator: Literal["philox", "xorwow"]
     x: Distribution
     y: Distribution
-    emit: str
+    emit: str | ArrayLike
     radius: Distribution
     angle: Distribution
     velocity: Distribution
@@ -42,44 +50,84 @@ class Options(TypedDict, total=False):
     red: Channel
     green: Channel
     blue: Channel
-    color: str
-    background: File
+    color: Color | ArrayLike
+    background: Color | File | ArrayLike
     rule: Literal["smooth", "sharp", "cimg", "cimg-3.5", "ids"]
-    outline: str
+    outline: Color
     outline_width: float | str
     time: float
     scale: float
     wrap: bool
     loop: int
     shutter: float
-    layer: str
+    layers: Mapping[str, Options]  # from the bottom up
     spin: Distribution
     speed: Distribution
     direction: Distribution
-    gravity: str
+    gravity: Pair
     drag: float
-    sway: str
+    sway: Pair
     birth: Distribution
     life: Distribution
-    radius_over_life: str
-    opacity_over_life: str
+    radius_over_life: Curve
+    opacity_over_life: Curve
     burst: int
     streak: float
     blend: Literal["over", "add"]
 
 
-def text_of(name: str, value: object) -> bytes:
-    """A pair is a range, or for `size` a width and a height."""
+@functools.cache
+def rows_by_keyword() -> dict[str, Any]:
+    rows = _c.rows(_c.library.trispawn_option_at)
+    return {row.name.decode().replace("-", "_"): row for row in rows if row.stages}
+
+
+def _text_of_several(name: str, values: Sequence[Any]) -> bytes:
+    """The option's syntax says what they are: a list, a colour, a size, or else a range."""
+    row = rows_by_keyword().get(name)
+    syntax = row.syntax if row else b""
+    if b"," in syntax:
+        return b",".join(text_of(name, one) for one in values)
+    if b"COLOR" in syntax:
+        whole = all(isinstance(one, numbers.Integral) and 0 <= int(one) <= 255 for one in values)
+        if len(values) != 3 or not whole:
+            raise InvalidError(f"{name} is {values!r}, but a colour is 3 integers from 0 to 255")
+        return b"#%02x%02x%02x" % tuple(values)
+    if len(values) != 2:
+        raise InvalidError(f"{name} is {values!r}, but must be one value, a pair or text")
+    return (b"x" if name == "size" else b"..").join(text_of(name, end) for end in values)
+
+
+def text_of(name: str, value: Any) -> bytes:
+    """A Python value as the command line would spell it."""
+    if is_picture(value):
+        raise InvalidError(
+            f"{name} is a picture, which only the background, emit and color of a call can be: "
+            "a Recipe names files"
+        )
+    if isinstance(value, np.ndarray):
+        value = list(value) if value.ndim else value[()]
     if isinstance(value, bool | np.bool_):
         return b"yes" if value else b"no"
     if isinstance(value, Sequence) and not isinstance(value, str | bytes):
-        if len(value) != 2:
-            raise InvalidError(f"{name} is {value!r}, but must be one value, a pair or text")
-        return (b"x" if name == "size" else b"..").join(text_of(name, end) for end in value)
+        return _text_of_several(name, value)
+    if isinstance(value, float | np.floating) and float(value).is_integer() and abs(value) < 2**64:
+        return b"%.0f" % value
+    if name == "seed" and isinstance(value, str) and value.lower() == "random":
+        value = secrets.randbits(64)
     text = os.fsencode(value if isinstance(value, bytes | os.PathLike) else str(value))
     if b"\0" in text:
         raise InvalidError(f"{name} holds a NUL character")
     return text
+
+
+def layers_of(layers: Any) -> Mapping[str, Mapping[str, Any]]:
+    if not isinstance(layers, Mapping) or not all(
+        isinstance(name, str) and isinstance(own, Mapping) and "layers" not in own
+        for name, own in layers.items()
+    ):
+        raise InvalidError("layers must be a dict from each layer's name to a dict of its options")
+    return layers
 
 
 class Recipe:
@@ -87,18 +135,32 @@ class Recipe:
     and has read its files, so a loop that passes it as `recipe=` does not read them again."""
 
     def __init__(self, **options: Unpack[Options]) -> None:
-        given: dict[str, Any] = {name: one for name, one in options.items() if one is not None}
-        preset, base = given.pop("preset", None), given.pop("recipe", None)
+        given: dict[str, Any] = dict(options)
+        base, layers = given.get("recipe"), given.pop("layers", None)
         call = context_for().call
         self._handle = ctypes.c_void_p()
         if isinstance(base, Recipe):  # it holds every option, so no preset can show through
             call("recipe_clone", base._handle, ctypes.byref(self._handle))
+            given |= {"preset": None, "recipe": None}
         else:
             call("recipe_create", ctypes.byref(self._handle))
         _cuda.free_with(self, None, _c.library.trispawn_recipe_destroy, self._handle)
-        if preset is not None and not isinstance(base, Recipe):
+        self._set(given)
+        for name, own in layers_of({} if layers is None else layers).items():
+            self._set({"layer": name})
+            self._set(own)
+            self._set({"layer": "all"})
+
+    def _set(self, options: Mapping[str, Any]) -> None:
+        given = {name: one for name, one in options.items() if one is not None}
+        preset, base = given.pop("preset", None), given.pop("recipe", None)
+        call = context_for().call
+        if preset is not None:
             call("recipe_preset", self._handle, text_of("preset", preset))
-        if base is not None and not isinstance(base, Recipe):
+        if isinstance(base, Recipe):
+            text = text_of("recipe", base)
+            call("recipe_read", self._handle, text, len(text))
+        elif base is not None:
             call("recipe_load", self._handle, text_of("recipe", base))
         for name, value in given.items():
             call("recipe_set", self._handle, text_of("a name", name), text_of(name, value))
@@ -130,44 +192,22 @@ class Recipe:
         return Recipe.from_text, (str(self),)
 
 
-class Requests:
-    """The C requests of some keywords, and the recipe that they point into."""
-
-    def __init__(self, options: dict[str, Any], *, spawns: bool = True) -> None:
-        self.ids = options.get("rule") == "ids"  # a rule of the C API that no recipe holds
-        self._recipe = Recipe(**(options | {"rule": None} if self.ids else options))
-        self.scene: Any = _c.new(_c.SpawnDesc) if spawns else None
-        self.draw, self.frame = _c.new(_c.DrawDesc), _c.new(_c.Frame)
-        handle = self._recipe._handle
-        context_for().call("recipe_resolve", handle, self.scene, self.draw, self.frame)
-        if self.ids:
-            self.draw.rule = _c.RULE_IDS
-
-
 class Option(NamedTuple):
     syntax: str
     default: str
     help: str
 
 
-def _rows(table: Any) -> Iterator[Any]:
-    index = 0
-    while row := table(index):
-        yield row.contents
-        index += 1
-
-
 def options() -> dict[str, Option]:
     """The library's table of options, by keyword."""
-    return {
-        row.name.decode().replace("-", "_"): Option(
-            row.syntax.decode(), row.default_value.decode(), row.help.decode()
-        )
-        for row in _rows(_c.library.trispawn_option_at)
-        if row.stages
+    table = {
+        name: Option(row.syntax.decode(), row.default_value.decode(), row.help.decode())
+        for name, row in rows_by_keyword().items()
+        if name != "layer"  # keywords cannot repeat, so one holds all the layers
     }
+    return table | {"layers": Option("{NAME: OPTIONS}", "none", "a later layer lies on top")}
 
 
 def presets() -> list[str]:
     """The names of the built-in presets."""
-    return [row.name.decode() for row in _rows(_c.library.trispawn_preset_at)]
+    return [row.name.decode() for row in _c.rows(_c.library.trispawn_any_preset_at)]

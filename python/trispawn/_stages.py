@@ -1,25 +1,41 @@
-"""Spawning, drawing and filling."""
+"""Spawning, moving, drawing and filling."""
 
 from __future__ import annotations
 
+import ctypes
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypedDict, TypeVar, overload
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _c
-from ._call import Call, calling
+from ._call import Call, calling, take_running
 from ._errors import InvalidError, choice, integer
-from ._recipe import Distribution, Options, Requests, text_of
-from ._views import as_frame, as_input, as_rows, ids_as_frame
+from ._particles import (
+    PARTICLE,
+    Array,
+    Particles,
+    Shapes,
+    arrays_needed,
+    by_layer,
+    columns_of,
+    inputs,
+    make_arrays,
+    named,
+    particles_of,
+    point_at,
+)
+from ._recipe import Distribution, Options, text_of
+from ._requests import Requests, warn_of_spawning
+from ._views import as_frame, as_rows, ids_as_frame
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-Array = TypeVar("Array")
+VERTEX = np.dtype(_c.Vertex)
+
 Host = Literal["auto", "cpu"]
 Layout = Literal["hwc", "chw"]
 
@@ -38,89 +54,43 @@ class PictureKeywords(Keywords, total=False):
     over: bool  # draws over what `out` holds, not over the background
 
 
-@dataclass(frozen=True, eq=False)
-class Particles(Generic[Array]):
-    """float32 arrays of one length, and `color`, which is uint8 of that length by 3."""
+class _Drawing:
+    """The keywords of a call that makes pictures."""
 
-    x: Array
-    y: Array
-    radius: Array
-    angle: Array
-    velocity: Array
-    opacity: Array
-    color: Array
+    def __init__(self, keywords: dict[str, Any], out: Any, *, spawns: bool = True) -> None:
+        self.running, self.writes = take_running(keywords), {} if out is None else {"out": out}
+        self._layout, over = keywords.pop("layout", "hwc"), keywords.pop("over", False)
+        self._chw = choice("layout", self._layout, {"hwc": 0, "chw": 1})
+        self.requests = Requests(keywords, spawns=spawns)
+        if over and out is None:
+            raise InvalidError("over needs out, the picture to draw over")
+        if over:
+            self.requests.draw.background = _c.BACKGROUND_FRAME
 
+    def result(self, call: Call, batch: tuple[int, ...]) -> tuple[Any, Any]:
+        """The array, and its trispawn_frame."""
+        frame, ids, out = self.requests.frame, self.requests.ids, self.writes.get("out")
+        size, channels = (frame.height, frame.width), frame.channels
+        if out is not None and call.views["out"].shape[-3 if self._chw else -1 :][:1] == (4,):
+            channels = 4
+        pixels = (channels, *size) if self._chw else (*size, channels)
+        shape, dtype = (batch + size, "int32") if ids else (batch + pixels, "uint8")
+        result = call.make("out", shape, dtype) if out is None else out
+        view = call.views["out"]
+        view.require(dtype, shape)
+        return result, ids_as_frame(view) if ids else as_frame(view, self._layout)
 
-# The dtype of each array, and its shape after the first axis.
-_PARTICLE = {name: ("float32", ()) for name in Particles.__annotations__} | {
-    "color": ("uint8", (3,))
-}
-_TRIANGLE = {name: _PARTICLE[name] for name in ("opacity", "color")} | {
-    "corners": ("float32", (3, 2))
-}
-
-
-def _named(
-    arrays: Particles[Any] | Mapping[str, Any], columns: Mapping[str, Any]
-) -> dict[str, Any]:
-    named = vars(arrays) if isinstance(arrays, Particles) else arrays
-    if not hasattr(named, "keys"):
-        raise TypeError(f"a {type(arrays).__name__} is neither Particles nor a dict of arrays")
-    for name in named.keys() - columns.keys():
-        raise InvalidError(f"{name!r} is not one of the arrays {', '.join(columns)}")
-    return {name: array for name, array in named.items() if array is not None}
-
-
-def _inputs(arrays: Particles[Any] | Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The arrays to draw, and the table of their shapes."""
-    columns = _TRIANGLE if isinstance(arrays, Mapping) and "corners" in arrays else _PARTICLE
-    named = _named(arrays, columns)
-    return {name: as_input(name, named[name], columns[name][0]) for name in named}, columns
-
-
-def _point_at(call: Call, columns: Mapping[str, Any], count: int | None = None) -> Any:
-    """The trispawn_particles or trispawn_triangles of the call's arrays."""
-    struct = _c.new(_c.Triangles if columns is _TRIANGLE else _c.Particles)
-    for name, view in call.views.items():
-        if name in columns:
-            dtype, rest = columns[name]
-            count = (*view.shape, 0)[0] if count is None else count
-            view.require(dtype, (count, *rest))
-            view.require_packed(1 if name == "color" else 0)
-            if name == "color":
-                struct.color_pitch = view.pitch(0, 3)
-            setattr(struct, name, view.pointer)
-            struct.count, struct.memory = count, view.memory
-    return struct
-
-
-def _picture(
-    call: Call, keywords: dict[str, Any], out: Any, batch: tuple[int, ...], *, spawns: bool
-) -> tuple[Any, Any, Requests]:
-    """The result, its trispawn_frame, and the requests of the remaining keywords."""
-    layout, over = keywords.pop("layout", "hwc"), keywords.pop("over", False)
-    chw = choice("layout", layout, {"hwc": 0, "chw": 1})
-    requests = Requests(keywords, spawns=spawns)
-    if over and out is None:
-        raise InvalidError("over needs out, the picture to draw over")
-    if over:
-        requests.draw.background = _c.BACKGROUND_FRAME
-    size, channels = (requests.frame.height, requests.frame.width), requests.frame.channels
-    if out is not None and call.views["out"].shape[-3 if chw else -1 :][:1] == (4,):
-        channels = 4
-    pixels = (channels, *size) if chw else (*size, channels)
-    shape, dtype = (batch + size, "int32") if requests.ids else (batch + pixels, "uint8")
-    result = call.make("out", shape, dtype) if out is None else out
-    view = call.views["out"]
-    view.require(dtype, shape)
-    return result, ids_as_frame(view) if requests.ids else as_frame(view, layout), requests
+    def draw(self, call: Call, structs: list[Any], frame: Any) -> None:
+        layers = self.requests.layers(structs)
+        call.context.call("draw_layers", self.requests.draw, layers, len(layers), frame)
 
 
 def _render(batch: tuple[int, ...], out: Any, keywords: dict[str, Any]) -> Any:
-    with calling(keywords, {}, {} if out is None else {"out": out}) as call:
-        result, frame, requests = _picture(call, keywords, out, batch, spawns=True)
+    drawing = _Drawing(keywords, out)
+    with calling(drawing.running, {}, drawing.writes) as call:
+        result, frame = drawing.result(call, batch)
         if frame.count:
-            call.context.call("render", requests.scene, requests.draw, frame)
+            drawing.draw(call, drawing.requests.scenes, frame)
     return result
 
 
@@ -153,32 +123,122 @@ def batch(scenes: int, *, out: Any = None, device: object = "auto", **options: A
     return _render((integer("scenes", scenes, 32),), out, options | {"device": device})
 
 
+def animate(
+    frames: int | None = None,
+    *,
+    out: Any = None,
+    device: object = "auto",
+    **options: Unpack[PictureKeywords],
+) -> Any:
+    """Times `time` to `time + frames - 1` along a new first axis. `frames` defaults to the loop."""
+    drawing = _Drawing({**options, "device": device}, out)
+    requests = drawing.requests
+    if frames is None and not requests.scenes[0].loop:
+        raise InvalidError("frames is needed, since the scene has no loop")
+    count = integer("frames", requests.scenes[0].loop if frames is None else frames, 32)
+    with calling(drawing.running, {}, drawing.writes) as call:
+        result, frame = drawing.result(call, (count,))
+        frame.count = 1
+        for _ in range(count):
+            drawing.draw(call, requests.scenes, frame)
+            frame.pixels += frame.frame_pitch
+            requests.draw.epoch += 1
+    return result
+
+
 @overload
 def spawn(
-    *, device: Host = "auto", **options: Unpack[Keywords]
+    *, at: float | None = None, device: Host = "auto", **options: Unpack[Keywords]
 ) -> Particles[NDArray[np.float32 | np.uint8]]: ...
 @overload
-def spawn(*, out: Array, device: object = "auto", **options: Unpack[Keywords]) -> Array: ...
+def spawn(
+    *, out: Array, at: float | None = None, device: object = "auto", **options: Unpack[Keywords]
+) -> Array: ...
 @overload
-def spawn(*, device: object, **options: Unpack[Keywords]) -> Particles[Any]: ...
-def spawn(*, out: Any = None, device: object = "auto", **options: Any) -> Any:
-    """The particles of a scene. `out` is Particles, or a dict of just the arrays to fill."""
-    options["device"] = device
-    with calling(options, {}, {} if out is None else _named(out, _PARTICLE)) as call:
-        requests = Requests(options)
-        count = requests.scene.count
-        if out is None:
-            shapes = _PARTICLE.items()
-            out = Particles(
-                *(call.make(name, (count, *rest), kind) for name, (kind, rest) in shapes)
-            )
-        if call.views:
-            call.context.call("spawn", requests.scene, _point_at(call, _PARTICLE, count))
-    return out
+def spawn(
+    *, at: float | None = None, device: object, **options: Unpack[Keywords]
+) -> Particles[Any]: ...
+def spawn(
+    *, out: Any = None, at: float | None = None, device: object = "auto", **options: Any
+) -> Any:
+    """The particles of a scene at birth, or as they are at the time `at`. `out` is Particles, or a
+    dict of just the arrays to fill. With several layers, it and the result are lists of those."""
+    running = take_running(options) | {"device": device}
+    requests = Requests(options if at is None else options | {"time": at})
+    scenes = requests.scenes
+    targets = by_layer([None] * len(scenes) if out is None and len(scenes) > 1 else out)
+    if len(targets) != len(scenes):
+        raise InvalidError(f"out must be a list of {len(scenes)}: a set of arrays for each layer")
+    writes: dict[str, Any] = {}
+    for prefix, target in targets.items():
+        writes |= {} if out is None else named(target, PARTICLE, prefix)
+    made = []
+    with calling(running, {}, writes) as call:
+        for prefix, scene in zip(targets, scenes, strict=True):
+            if out is None:
+                arrays = make_arrays(call, arrays_needed(scene), scene.count, prefix)
+                made.append(particles_of(arrays))
+            _spawn_layer(call, scene, prefix, None if at is None else requests.time())
+    return out if out is not None else made if len(made) > 1 else made[0]
+
+
+def _spawn_layer(call: Call, scene: Any, prefix: str, time: float | None) -> None:
+    wanted = {name for name in PARTICLE if prefix + name in call.views}
+    if not wanted:
+        return
+    target = point_at(call, PARTICLE, scene.count, prefix)
+    if time is None:
+        call.context.call("spawn", scene, target)
+        return
+    make_arrays(call, arrays_needed(scene) - wanted, scene.count, prefix)  # moving reads them all
+    born = point_at(call, PARTICLE, scene.count, prefix)
+    call.context.call("spawn", scene, born)
+    call.context.call("move", scene, time, born, target)
+
+
+def move(
+    particles: Shapes | Sequence[Shapes],
+    time: float,
+    /,
+    *,
+    out: Any = None,
+    device: object = "auto",
+    **options: Unpack[Keywords],
+) -> Any:
+    """Particles at birth, as they are at `time`: Particles, a dict, or a list of those for layers.
+    The options give the forces, sway, streak, curves and loop. `out` may be `particles` itself."""
+    keywords: dict[str, Any] = {**options, "time": time, "device": device}
+    running, sources = take_running(keywords), by_layer(particles)
+    targets = {} if out is None else by_layer(out)
+    if out is not None and targets.keys() != sources.keys():
+        raise InvalidError("out must have a set of arrays for each set of particles")
+    reads: dict[str, Any] = {}
+    writes: dict[str, Any] = {}
+    for prefix, source in sources.items():
+        reads |= inputs(source, PARTICLE, prefix)
+        writes |= named(targets[prefix], PARTICLE, "out " + prefix) if targets else {}
+    if "life" in reads:  # a recipe would refuse curves without one
+        keywords["life"] = 1
+    requests = Requests(keywords)
+    requests.require_layers(len(sources))
+    made = []
+    with calling(running, reads, writes) as call:
+        for index, (prefix, source) in enumerate(sources.items()):
+            scene = requests.scenes[index % len(requests.scenes)]
+            born = point_at(call, PARTICLE, None, prefix)
+            if out is None:
+                names = {*named(source, PARTICLE), "angle", "opacity"}
+                names |= arrays_needed(scene, drawn=True)
+                names |= {"color"} if scene.coloring.along == _c.ALONG_AGE else set()
+                arrays = make_arrays(call, names, born.count, "out " + prefix)
+                made.append(particles_of(arrays) if isinstance(source, Particles) else arrays)
+            target = point_at(call, PARTICLE, born.count, "out " + prefix)
+            call.context.call("move", scene, requests.time(), born, target)
+    return out if out is not None else made[0] if "" in sources else made
 
 
 def draw(
-    shapes: Particles[Any] | Mapping[str, Any],
+    shapes: Shapes | Sequence[Shapes],
     /,
     *,
     out: Any = None,
@@ -186,33 +246,51 @@ def draw(
     **options: Unpack[PictureKeywords],
 ) -> Any:
     """Draws Particles, or a dict of some of their arrays, or a dict of triangles: `corners`
-    (N x 3 x 2) and, if wanted, `color` and `opacity`. The result lies where those arrays do."""
-    keywords: dict[str, Any] = {**options, "device": device}
-    arrays, columns = _inputs(shapes)
-    with calling(keywords, arrays, {} if out is None else {"out": out}) as call:
-        struct = _point_at(call, columns)
-        result, frame, requests = _picture(call, keywords, out, (), spawns=False)
-        function = "draw_triangles" if columns is _TRIANGLE else "draw_particles"
-        call.context.call(function, requests.draw, struct, frame)
+    (N x 3 x 2) and, if wanted, `color` and `opacity`. A list of those is layers, from the bottom
+    up. The result lies where the arrays do."""
+    warn_of_spawning("draw", options)
+    drawing, layers = _Drawing({**options, "device": device}, out, spawns=False), by_layer(shapes)
+    arrays: dict[str, Any] = {}
+    for prefix, layer in layers.items():
+        arrays |= inputs(layer, columns_of(layer), prefix)
+    with calling(drawing.running, arrays, drawing.writes) as call:
+        structs = [point_at(call, columns_of(one), None, prefix) for prefix, one in layers.items()]
+        result, frame = drawing.result(call, ())
+        drawing.draw(call, structs, frame)
+    return result
+
+
+def _corners(
+    function: str, particles: Shapes, out: Any, keywords: dict[str, Any], dtype: str, last: int
+) -> Any:
+    running = take_running(keywords)
+    requests = Requests(keywords, spawns=False)
+    with calling(running, inputs(particles, PARTICLE), {} if out is None else {"out": out}) as call:
+        struct = point_at(call, PARTICLE)
+        shape = (struct.count, 3, last)
+        result = call.make("out", shape, dtype) if out is None else out
+        call.views["out"].require(dtype, shape)
+        call.views["out"].require_packed()
+        call.context.call(function, requests.draw, struct, call.views["out"].pointer)
     return result
 
 
 def corners(
-    particles: Particles[Any] | Mapping[str, Any],
-    /,
-    *,
-    device: object = "auto",
-    **options: Unpack[Keywords],
+    particles: Shapes, /, *, out: Any = None, device: object = "auto", **options: Unpack[Keywords]
 ) -> Any:
     """The corners that drawing starts from, at `time` and `scale`, as float32 N x 3 x 2."""
-    keywords: dict[str, Any] = {**options, "device": device}
-    arrays, _ = _inputs(_named(particles, _PARTICLE))
-    with calling(keywords, arrays, {}) as call:
-        struct = _point_at(call, _PARTICLE)
-        requests = Requests(keywords, spawns=False)
-        result = call.make("result", (struct.count, 3, 2), "float32")
-        call.context.call("corners", requests.draw, struct, call.views["result"].pointer)
-    return result
+    warn_of_spawning("corners", options)
+    return _corners("corners", particles, out, {**options, "device": device}, "float32", 2)
+
+
+def vertices(
+    particles: Shapes, /, *, out: Any = None, device: object = "auto", **options: Unpack[Keywords]
+) -> Any:
+    """The same corners with their colours, for OpenGL or SDL, as uint8 N x 3 x 12: two float32,
+    then red, green, blue and alpha. On the host, `.view(trispawn.VERTEX)` names those."""
+    warn_of_spawning("vertices", options)
+    keywords = {**options, "device": device}
+    return _corners("vertices", particles, out, keywords, "uint8", ctypes.sizeof(_c.Vertex))
 
 
 def fill(

@@ -1,0 +1,125 @@
+"""Particles and triangles as arrays. The library's table of attributes says which there are."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, make_dataclass
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from . import _c
+from ._call import Call
+from ._errors import InvalidError
+from ._views import as_input
+
+Array = TypeVar("Array")
+
+
+@dataclass(frozen=True, eq=False)
+class Particles(Generic[Array]):
+    """float32 arrays of one length, and `color`, which is uint8 of that length by 3. A scene that
+    needs more arrays, such as `vx` and `life`, gives a subclass that has them too."""
+
+    x: Array
+    y: Array
+    radius: Array
+    angle: Array
+    velocity: Array
+    opacity: Array
+    color: Array
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Array: ...
+
+
+Shapes = Particles[Any] | Mapping[str, Any]
+Columns = Mapping[str, tuple[str, tuple[int, ...]]]  # a dtype, and the shape after the first axis
+
+_BASIC = tuple(Particles.__annotations__)
+_ATTRIBUTES = {row.name.decode(): row for row in _c.rows(_c.library.trispawn_attribute_at)}
+PARTICLE: Columns = {
+    name: ("uint8", (3,)) if name == "color" else ("float32", ())
+    for name in (*_BASIC, *_ATTRIBUTES)
+}
+TRIANGLE: Columns = {name: PARTICLE[name] for name in ("opacity", "color")} | {
+    "corners": ("float32", (3, 2))
+}
+
+
+@functools.cache
+def _class_with(later: tuple[str, ...]) -> Any:
+    if not later:
+        return Particles
+    # Pickling cannot find such a class by its name.
+    namespace = {"__reduce__": lambda self: (particles_of, (vars(self),))}
+    return make_dataclass(
+        "Particles", later, bases=(Particles,), namespace=namespace, frozen=True, eq=False
+    )
+
+
+def particles_of(arrays: Mapping[str, Any]) -> Any:
+    return _class_with(tuple(name for name in arrays if name not in _BASIC))(**arrays)
+
+
+def arrays_needed(scene: Any, *, drawn: bool = False) -> set[str]:
+    """The names of a scene's arrays; or of just those later ones that drawing reads."""
+    return {
+        name
+        for name, row in _ATTRIBUTES.items()
+        if _c.library.trispawn_scene_has(ctypes.byref(scene), ctypes.byref(row))
+        and (not drawn or (row.drawn and name not in _BASIC))
+    } | set(() if drawn else _BASIC)
+
+
+def make_arrays(call: Call, names: Iterable[str], count: int, prefix: str) -> dict[str, Any]:
+    return {
+        name: call.make(prefix + name, (count, *rest), dtype)
+        for name, (dtype, rest) in PARTICLE.items()
+        if name in names
+    }
+
+
+def columns_of(shapes: Shapes) -> Columns:
+    return TRIANGLE if isinstance(shapes, Mapping) and "corners" in shapes else PARTICLE
+
+
+def named(shapes: Shapes, columns: Columns, prefix: str = "") -> dict[str, Any]:
+    """The arrays by name. A prefix keeps apart those of several sets in one call."""
+    arrays = vars(shapes) if isinstance(shapes, Particles) else shapes
+    if not hasattr(arrays, "keys"):
+        raise TypeError(f"a {type(shapes).__name__} is neither Particles nor a dict of arrays")
+    for name in arrays.keys() - columns.keys():
+        raise InvalidError(f"{name!r} is not one of the arrays {', '.join(columns)}")
+    return {prefix + name: array for name, array in arrays.items() if array is not None}
+
+
+def inputs(shapes: Shapes, columns: Columns, prefix: str = "") -> dict[str, Any]:
+    """The same, with host data converted to the dtype that the library reads."""
+    return {
+        prefix + name: as_input(prefix + name, array, columns[name][0])
+        for name, array in named(shapes, columns).items()
+    }
+
+
+def by_layer(shapes: Any) -> dict[str, Any]:
+    """One set of arrays, or a list with a set for each layer, by the prefix of their names."""
+    if isinstance(shapes, list | tuple):
+        return {f"layer {index}'s ": one for index, one in enumerate(shapes)}
+    return {"": shapes}
+
+
+def point_at(call: Call, columns: Columns, count: int | None = None, prefix: str = "") -> Any:
+    """The trispawn_particles or trispawn_triangles of the call's arrays."""
+    struct = _c.new(_c.Triangles if columns is TRIANGLE else _c.Particles)
+    for name, (dtype, rest) in columns.items():
+        if view := call.views.get(prefix + name):
+            count = (*view.shape, 0)[0] if count is None else count
+            view.require(dtype, (count, *rest))
+            view.require_packed(1 if name == "color" else 0)
+            if name == "color":
+                struct.color_pitch = view.pitch(0, 3)
+            setattr(struct, name, view.pointer)
+            struct.count, struct.memory = count, view.memory
+    return struct
