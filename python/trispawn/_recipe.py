@@ -60,7 +60,7 @@ class Options(TypedDict, total=False):
     wrap: bool
     loop: int
     shutter: float
-    layers: Mapping[str, Options]  # from the bottom up
+    layers: Mapping[str, Mapping[str, Any]]  # each one's options, from the bottom up
     spin: Distribution
     speed: Distribution
     direction: Distribution
@@ -111,7 +111,11 @@ def text_of(name: str, value: Any) -> bytes:
         return b"yes" if value else b"no"
     if isinstance(value, Sequence) and not isinstance(value, str | bytes):
         return _text_of_several(name, value)
-    if isinstance(value, float | np.floating) and float(value).is_integer() and abs(value) < 2**64:
+    if (
+        isinstance(value, float | np.floating)
+        and float(value).is_integer()
+        and abs(float(value)) < 2**64
+    ):
         return b"%.0f" % value
     if name == "seed" and isinstance(value, str) and value.lower() == "random":
         value = secrets.randbits(64)

@@ -14,7 +14,8 @@ SCENE = """--size 64x48 --loop 6 --layer ground --count 5 --color teal --layer s
     --radius 4..9 --color ramp:ember@age --speed 1..3 --birth 0..6 --life 6 --blend add""".split()
 
 
-def stills(trispawn, *flags, times=range(6)):
+def stills(trispawn, *flags, start=0):
+    times = range(start, start + 6)
     return np.array([pixels(trispawn("render", *flags, "--time", t, "-o", "-")) for t in times])
 
 
@@ -126,7 +127,7 @@ def test_late_frames_are_distinct(trispawn, scene):
     trispawn("animate", *scene, "--time", 20000000, "--frames", 6, "-o", "late.png")
     frames = by_pillow("late.png")
     assert len({frame.tobytes() for frame in frames}) == 6
-    assert_array_equal(frames, stills(trispawn, *scene, times=range(20000000, 20000006)))
+    assert_array_equal(frames, stills(trispawn, *scene, start=20000000))
 
 
 @pytest.mark.parametrize(
