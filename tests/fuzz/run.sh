@@ -14,6 +14,9 @@ recipe)
     cp "$root"/assets/presets/*.ini corpus
     "$trispawn" render --emit image:mask.png --background mask.png --print-recipe >corpus/files
     printf '[a]\r\npreset: classic ; b\r\nColour = "image:\\x6dask.png" # c\r\n' >corpus/typed
+    "$trispawn" render --time 90000000.5 --layer a --color image:mask.png --layer b \
+        --preset fireworks --print-recipe >corpus/layers
+    printf 'layer = a\npreset = snow\nlayer = all\nspin = 1\nlayer: "a"\ndrag = 1\n' >corpus/scopes
     ;;
 png)
     "$trispawn" render --size 2x2 -o corpus/plain.png

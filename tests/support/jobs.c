@@ -155,6 +155,49 @@ static trispawn_status render(trispawn_context *context, workbench *bench, int v
     return trispawn_render(context, &scene, &desc, &frame);
 }
 
+static trispawn_spawn_desc moving_scene(const workbench *bench) {
+    trispawn_spawn_desc scene = scene_of(bench, RAMP);
+    scene.coloring.along = TRISPAWN_ALONG_AGE;
+    scene.speed = trispawn_uniform(0, 3);
+    scene.life = trispawn_uniform(2, 20);
+    scene.burst = 10;
+    return scene;
+}
+
+static trispawn_status move_to_vertices(trispawn_context *context, workbench *bench, int time) {
+    trispawn_spawn_desc scene = moving_scene(bench);
+    trispawn_particles particles = TRISPAWN_PARTICLES_INIT;
+    float *next = bench->output;
+    particles.count = COUNT;
+    particles.memory = bench->memory;
+    for (size_t i = 0; trispawn_attribute_at(i); i++)
+        if (trispawn_scene_has(&scene, trispawn_attribute_at(i))) {
+            *trispawn_array_of(&particles, trispawn_attribute_at(i)) = next;
+            next += COUNT;
+        }
+    particles.color = (uint8_t *)next;
+    TRY(trispawn_spawn(context, &scene, &particles));
+    TRY(trispawn_move(context, &scene, time, &particles, &particles));
+    return trispawn_vertices(context, NULL, &particles, (trispawn_vertex *)(next + COUNT));
+}
+
+static trispawn_status draw_layers(trispawn_context *context, workbench *bench, int shutter) {
+    trispawn_spawn_desc ground = scene_of(bench, FROM_PICTURE), sparks = moving_scene(bench);
+    trispawn_draw_desc desc = TRISPAWN_DRAW_DESC_INIT, light = desc;
+    const trispawn_layer layers[] = {{sizeof *layers, &ground, NULL, NULL, NULL},
+                                     {sizeof *layers, NULL, &bench->particles, NULL, NULL},
+                                     {sizeof *layers, &sparks, NULL, NULL, &light}};
+    ground.count = sparks.count = 200;
+    light.blend = TRISPAWN_BLEND_ADD;
+    desc.time = 5;
+    desc.shutter = (float)shutter;
+    trispawn_frame frame = output_frame(bench);
+    trispawn_memory memory;
+    frame.height = 16;
+    TRY(trispawn_choose_memory_for_layers(context, &desc, layers, 3, &frame, 1, &memory));
+    return trispawn_draw_layers(context, &desc, layers, 3, &frame);
+}
+
 static int receive(void *bench, uint32_t index, const void *file, size_t bytes) {
     (void)index;
     note(bench, file, bytes);
@@ -168,6 +211,14 @@ static trispawn_status encode_runs(trispawn_context *context, workbench *bench, 
     desc.recipes = recipes;
     trispawn_frame frame = bench->frame;
     frame.count = (uint32_t)pictures;
+    frame.height /= frame.count;
+    return trispawn_encode(context, &desc, &frame, receive, bench);
+}
+
+static trispawn_status encode_film(trispawn_context *context, workbench *bench, int frames) {
+    trispawn_encode_desc desc = TRISPAWN_ENCODE_DESC_INIT;
+    trispawn_frame frame = bench->frame;
+    frame.count = desc.film_frames = (uint32_t)frames;
     frame.height /= frame.count;
     return trispawn_encode(context, &desc, &frame, receive, bench);
 }
@@ -276,6 +327,33 @@ static trispawn_status use_recipe(trispawn_context *context, workbench *bench, i
     return status;
 }
 
+static trispawn_status use_layers(trispawn_context *context, workbench *bench, int later) {
+    static const char text[] = "layer = a\nlife = 9\nlayer = b\npreset = snow\ncount = 20\n";
+    trispawn_frame frame = output_frame(bench);
+    trispawn_recipe *recipe;
+    TRY(trispawn_recipe_create(context, &recipe));
+    trispawn_status status = trispawn_recipe_read(context, recipe, text, sizeof text - 1);
+    if (status == TRISPAWN_OK)
+        status = trispawn_render_recipe(context, recipe, later, &frame);
+    trispawn_recipe_destroy(recipe);
+    return status;
+}
+
+static trispawn_status allocate_for_scene(trispawn_context *context, workbench *bench, int time) {
+    trispawn_spawn_desc scene = moving_scene(bench);
+    trispawn_particles particles = bench->particles, only_x = TRISPAWN_PARTICLES_INIT;
+    trispawn_buffer *buffer;
+    only_x.count = COUNT;
+    only_x.memory = bench->memory;
+    only_x.x = bench->output;
+    TRY(trispawn_alloc_for_scene(context, &scene, &particles, &buffer));
+    trispawn_status status = trispawn_spawn(context, &scene, &particles);
+    if (status == TRISPAWN_OK)
+        status = trispawn_move(context, &scene, time, &particles, &only_x);
+    trispawn_buffer_destroy(buffer);
+    return status;
+}
+
 static trispawn_status parse(trispawn_context *context, workbench *bench, int variant) {
     (void)variant;
     trispawn_distribution distribution;
@@ -313,6 +391,10 @@ const job JOBS[] = {
     JOB(render, WRAPPED, false),
     JOB(render, CLASSIC, false),
     JOB(render, BATCH, false),
+    JOB(move_to_vertices, 5, false),
+    JOB(draw_layers, 0, false),
+    JOB(draw_layers, 1, false),
+    JOB(encode_film, 2, false),
     JOB(encode_runs, 1, false),
     JOB(encode_runs, 2, false),
     JOB(save_and_load, TRISPAWN_FORMAT_PNG, true),
@@ -325,6 +407,8 @@ const job JOBS[] = {
     JOB(use_recipe, BY_TEXT, true),
     JOB(use_recipe, BY_FILE, true),
     JOB(use_recipe, BY_PNG, true),
+    JOB(use_layers, 5, true),
+    JOB(allocate_for_scene, 5, true),
     JOB(parse, 0, true),
 };
 const size_t JOB_COUNT = sizeof JOBS / sizeof *JOBS;
