@@ -16,6 +16,7 @@
 #include <CImg.h>
 #include <memory>
 #include <trispawn.h>
+#include <vector>
 
 namespace trispawn {
 
@@ -46,6 +47,18 @@ struct Particles : trispawn_particles {
     Particles(float (&xs)[N], float (&ys)[N], float (&radii)[N], float (&angles)[N],
               float (&velocities)[N], unsigned char (&colors)[N][3], float (&opacities)[N])
         : Particles(N, xs, ys, radii, angles, velocities, colors, opacities) {}
+
+    // A copy with the arrays that moving reads, each of `count` elements or null. A scene that
+    // sways also needs `phase`, and one with a streak `stretch`.
+    Particles with_motion(float *vxs, float *vys, float *births = nullptr,
+                          float *lives = nullptr) const {
+        Particles moving = *this;
+        moving.vx = vxs;
+        moving.vy = vys;
+        moving.birth = births;
+        moving.life = lives;
+        return moving;
+    }
 };
 
 // Points at triangles given as x0, y0, x1, y1, x2, y2. Without colours they are white, and without
@@ -58,6 +71,27 @@ struct Triangles : trispawn_triangles {
         corners = reinterpret_cast<const float *>(points);
         color = reinterpret_cast<const uint8_t *>(colors);
         opacity = opacities;
+    }
+};
+
+// Points at what one layer draws, and at a `look` that gives it an outline and a blend of its own.
+struct Layer : trispawn_layer {
+    Layer(const trispawn_spawn_desc &of, const trispawn_draw_desc *own_look = nullptr)
+        : trispawn_layer(TRISPAWN_LAYER_INIT) {
+        scene = &of;
+        look = own_look;
+    }
+
+    Layer(const trispawn_particles &of, const trispawn_draw_desc *own_look = nullptr)
+        : trispawn_layer(TRISPAWN_LAYER_INIT) {
+        particles = &of;
+        look = own_look;
+    }
+
+    Layer(const trispawn_triangles &of, const trispawn_draw_desc *own_look = nullptr)
+        : trispawn_layer(TRISPAWN_LAYER_INIT) {
+        triangles = &of;
+        look = own_look;
     }
 };
 
@@ -94,6 +128,8 @@ inline trispawn_frame frame_of(const Image &image) {
     return frame;
 }
 
+class Recipe;
+
 // Owns a trispawn_context. Keep one for as long as the program draws; one thread at a time may use
 // it. With TRISPAWN_DEVICE_AUTO each call goes to the GPU only if there is one and it pays.
 class Context {
@@ -116,6 +152,13 @@ class Context {
         check(trispawn_spawn(get(), &scene, &particles));
     }
 
+    // Sets each array of `to` to the particles of `from` as they are at `time`. The two may be the
+    // same. Draw the result at time 0.
+    void move(const trispawn_particles &from, const trispawn_particles &to,
+              const trispawn_spawn_desc &scene, double time) {
+        check(trispawn_move(get(), &scene, time, &from, &to));
+    }
+
     // Gives the corners that draw() uses, one row for each particle.
     void corners(const trispawn_particles &particles, float (*points)[6],
                  const trispawn_draw_desc &desc = like_cimg()) {
@@ -133,6 +176,20 @@ class Context {
                 const trispawn_draw_desc &desc = like_cimg()) {
         return draw_with(trispawn_draw_triangles, image, triangles, desc);
     }
+
+    // Draws in place, a later layer on top. Scenes among them are spawned and moved to desc.time.
+    Image &draw_layers(Image &image, const std::vector<Layer> &layers,
+                       const trispawn_draw_desc &desc = like_cimg()) {
+        if (!image.is_empty()) {
+            const trispawn_frame frame = frame_of(image);
+            check(trispawn_draw_layers(get(), &desc, layers.data(),
+                                       static_cast<uint32_t>(layers.size()), &frame));
+        }
+        return image;
+    }
+
+    // Makes `image` the recipe's picture, of its size, at its time plus `later` frames.
+    Image &render(Image &image, const Recipe &recipe, double later = 0);
 
     // Writes a PNG, JPEG, BMP or TGA file, by its extension, whole or not at all.
     void save(const Image &image, const char *path) {
@@ -182,6 +239,50 @@ class Context {
     std::unique_ptr<trispawn_context, void (*)(trispawn_context *)> context_{
         nullptr, trispawn_context_destroy};
 };
+
+// Owns a trispawn_recipe: the command line's options, with presets, files and layers.
+class Recipe {
+  public:
+    Recipe() {
+        trispawn_recipe *made = nullptr;
+        context_.check(trispawn_recipe_create(context_.get(), &made));
+        recipe_.reset(made);
+    }
+
+    Recipe &preset(const char *name) {
+        context_.check(trispawn_recipe_preset(context_.get(), get(), name));
+        return *this;
+    }
+
+    // Reads an INI file, or a PNG that carries a recipe.
+    Recipe &load(const char *path) {
+        context_.check(trispawn_recipe_load(context_.get(), get(), path));
+        return *this;
+    }
+
+    // As in set("radius", "2..9"). After set("layer", NAME), options are that layer's.
+    Recipe &set(const char *name, const char *value) {
+        context_.check(trispawn_recipe_set(context_.get(), get(), name, value));
+        return *this;
+    }
+
+    trispawn_recipe *get() const {
+        return recipe_.get();
+    }
+
+  private:
+    Context context_{TRISPAWN_DEVICE_CPU, 1}; // for its messages
+    std::unique_ptr<trispawn_recipe, void (*)(trispawn_recipe *)> recipe_{nullptr,
+                                                                          trispawn_recipe_destroy};
+};
+
+inline Image &Context::render(Image &image, const Recipe &recipe, double later) {
+    trispawn_frame frame = TRISPAWN_FRAME_INIT;
+    check(trispawn_recipe_resolve(get(), recipe.get(), nullptr, nullptr, &frame));
+    frame = frame_of(image.assign(frame.width, frame.height, 1, frame.channels));
+    check(trispawn_render_recipe(get(), recipe.get(), later, &frame));
+    return image;
+}
 
 } // namespace trispawn
 

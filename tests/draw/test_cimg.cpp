@@ -257,6 +257,35 @@ void failures_are_cimg_exceptions(void **) {
     assert_int_equal(context.draw(image, good)(1, 1), 255);
 }
 
+void moved_arrays_layers_and_recipes_agree(void **state) {
+    trispawn::Context context(device_for(state));
+    float x[50], y[50], radius[50], angle[50], velocity[50], opacity[50], vx[50], vy[50], life[50];
+    unsigned char color[50][3];
+    const auto particles = trispawn::Particles(x, y, radius, angle, velocity, color, opacity)
+                               .with_motion(vx, vy, nullptr, life);
+    Image by_arrays(90, 60, 1, 3, 0), by_layers = by_arrays, by_recipe;
+    trispawn_spawn_desc ground = trispawn::scene_for(by_arrays), sparks = ground;
+    ground.layer = "ground";
+    ground.count = 3;
+    sparks.layer = "sparks";
+    sparks.count = 50;
+    sparks.speed = trispawn_uniform(1, 2);
+    sparks.life = trispawn_uniform(1, 9);
+
+    context.spawn(particles, sparks);
+    context.move(particles, particles, sparks, 6);
+    context.draw(context.draw_layers(by_arrays, {ground}, trispawn::like_cimg(6)), particles);
+    context.draw_layers(by_layers, {ground, sparks}, trispawn::like_cimg(6));
+    trispawn::Recipe recipe;
+    recipe.set("size", "90x60").set("rule", cimg_version >= 360 ? "cimg" : "cimg-3.5");
+    recipe.set("layer", "ground").set("count", "3");
+    recipe.set("layer", "sparks").set("count", "50").set("speed", "1..2").set("life", "1..9");
+    assert_true(context.render(by_recipe, recipe, 6) == by_layers);
+    assert_true(by_arrays == by_layers);
+    assert_true(context.render(by_recipe, recipe, 7) != by_layers);
+    assert_throws<CImgArgumentException>("drag", [&] { recipe.set("drag", "-1"); });
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -267,6 +296,7 @@ int main(int argc, char **argv) {
         test_on_both(both_rules_equal_their_cimg),
         test_on_both(one_call_fills_whole_arrays),
         test_on_both(particles_equal_a_loop_over_their_corners),
+        test_on_both(moved_arrays_layers_and_recipes_agree),
         cmocka_unit_test(failures_are_cimg_exceptions),
     };
     filter_tests(argc, argv);
