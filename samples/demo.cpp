@@ -1,7 +1,9 @@
-// Spinning triangles in a CImg window, spawned by trispawn and drawn by either library.
+// Spinning triangles in a CImg window, spawned by trispawn and drawn by either library; or any
+// preset or recipe, played.
 #include <getopt.h>
 #include <stdexcept>
 
+#include "demo/player.hpp"
 #include "demo/window.hpp"
 
 namespace {
@@ -10,13 +12,16 @@ constexpr int WIDTH = 640, HEIGHT = 480;
 constexpr uint64_t MAX_FRAMES = 1000000;
 
 constexpr char USAGE[] =
-    "usage: demo [--count N] [--seed N] [--draw classic|cimg|cpu|gpu] [--frames N -o DIR]\n\n"
+    "usage: demo [--count N] [--seed N] [--draw classic|cimg|cpu|gpu] [--frames N -o DIR]\n"
+    "            [--preset NAME] [--recipe FILE]\n\n"
+    "It plays a preset or a recipe if given one, and reads the recipe again when it is saved.\n"
     "With --frames it needs no display, and writes DIR/000000.png and so on.\n";
 
 struct Options {
     uint64_t count = Swarm::CLASSIC_COUNT, seed = 0, frames = 0;
     Drawing drawing = CLASSIC;
     std::filesystem::path folder;
+    Programme programme;
 };
 
 uint64_t read_number(const std::string &flag, const char *text, uint64_t least, uint64_t most) {
@@ -42,6 +47,8 @@ Options read_options(int argc, char **argv) {
                             {"draw", required_argument, nullptr, 'd'},
                             {"frames", required_argument, nullptr, 'f'},
                             {"output", required_argument, nullptr, 'o'},
+                            {"preset", required_argument, nullptr, 'p'},
+                            {"recipe", required_argument, nullptr, 'r'},
                             {"help", no_argument, nullptr, 'h'},
                             {}};
     Options options;
@@ -49,9 +56,11 @@ Options read_options(int argc, char **argv) {
         switch (flag) {
         case 'c':
             options.count = read_number("--count", optarg, 1, Swarm::MAX_COUNT);
+            options.programme.options.emplace_back("count", optarg);
             break;
         case 's':
             options.seed = read_number("--seed", optarg, 0, UINT64_MAX);
+            options.programme.options.emplace_back("seed", optarg);
             break;
         case 'd':
             options.drawing = read_drawing(optarg);
@@ -62,8 +71,14 @@ Options read_options(int argc, char **argv) {
         case 'o':
             options.folder = optarg;
             break;
+        case 'p':
+            options.programme.preset = optarg;
+            break;
+        case 'r':
+            options.programme.file = optarg;
+            break;
         case 'h':
-            std::printf("%s\n%s\n", USAGE, KEYS);
+            std::printf("%s\n%s\n\nWith a preset or a recipe:\n%s\n", USAGE, KEYS, PLAYER_KEYS);
             std::exit(0);
         default:
             std::exit(2); // getopt has named the flag
@@ -73,18 +88,45 @@ Options read_options(int argc, char **argv) {
         throw std::invalid_argument(std::string("'") + argv[optind] + "' is not an option");
     if ((options.frames == 0) != options.folder.empty())
         throw std::invalid_argument("--frames and -o go together");
+    if (options.programme.given() && options.drawing == CIMG)
+        throw std::invalid_argument("CImg cannot draw a preset or a recipe: use --draw cpu or gpu");
     return options;
 }
 
-void write_frames(Swarm &swarm, Painter &painter, const Options &options) {
+// `write` is given each frame's number and path.
+template <class Write> void write_frames(const Options &options, Write write) {
     std::filesystem::create_directories(options.folder);
     for (unsigned frame = 0; frame < options.frames; frame++) {
         char name[16];
         std::snprintf(name, sizeof name, "%06u.png", frame);
-        painter.paint(swarm);
-        painter.save((options.folder / name).c_str());
-        swarm.advance();
+        write(frame, (options.folder / name).c_str());
     }
+}
+
+void spin(const Options &options) {
+    Swarm swarm(WIDTH, HEIGHT, options.count, options.seed);
+    Painter painter;
+    painter.choose(options.drawing);
+    if (options.frames == 0)
+        return DemoWindow(swarm, painter, WIDTH, HEIGHT).run();
+    write_frames(options, [&](unsigned, const char *path) {
+        painter.paint(swarm);
+        painter.save(path);
+        swarm.advance();
+    });
+}
+
+void play(const Options &options) {
+    trispawn::Context context(options.drawing == CPU   ? TRISPAWN_DEVICE_CPU
+                              : options.drawing == GPU ? TRISPAWN_DEVICE_CUDA
+                                                       : TRISPAWN_DEVICE_AUTO);
+    if (options.frames == 0)
+        return Player(options.programme, context).run();
+    const trispawn::Recipe recipe = options.programme.read();
+    trispawn::Image image;
+    write_frames(options, [&](unsigned frame, const char *path) {
+        context.save(context.render(image, recipe, frame), path);
+    });
 }
 
 int complain(const char *message, int status) {
@@ -97,16 +139,15 @@ int complain(const char *message, int status) {
 int main(int argc, char **argv) try {
     cimg_library::cimg::exception_mode(0);
     const Options options = read_options(argc, argv);
-    Swarm swarm(WIDTH, HEIGHT, options.count, options.seed);
-    Painter painter;
-    painter.choose(options.drawing);
-    if (options.frames > 0)
-        write_frames(swarm, painter, options);
+    if (options.programme.given())
+        play(options);
     else
-        DemoWindow(swarm, painter, WIDTH, HEIGHT).run();
+        spin(options);
     return 0;
 } catch (const cimg_library::CImgDisplayException &) {
     return complain("there is no display to open a window on; --frames N -o DIR needs none", 1);
+} catch (const cimg_library::CImgArgumentException &error) {
+    return complain(error.what(), 2);
 } catch (const std::invalid_argument &error) {
     return complain(error.what(), 2);
 } catch (const std::exception &error) {

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "painter.hpp"
+#include "screen.hpp"
 
 constexpr char KEYS[] = "R:  a new seed\n"
                         "Up, Down:  ten times as many, or as few\n"
@@ -41,7 +42,7 @@ class DemoWindow {
 
   private:
     using Clock = std::chrono::steady_clock;
-    static constexpr unsigned FRAME_MS = 20, TEXT_HEIGHT = 13, KEY_HISTORY = 128;
+    static constexpr unsigned FRAME_MS = 20;
     static constexpr float PUSH = 0.03f;
 
     void move() {
@@ -51,15 +52,8 @@ class DemoWindow {
             swarm_.push(x, y, display_.button() ? -PUSH : PUSH);
     }
 
-    // CImg keeps the presses since the last look, newest first, so a slow frame loses none.
     void read_keys() {
-        std::vector<unsigned> keys;
-        for (unsigned age = KEY_HISTORY; age-- > 0;)
-            if (const unsigned key = display_.key(age))
-                keys.push_back(key);
-        if (!keys.empty())
-            display_.set_key();
-        for (const unsigned key : keys) {
+        for (const unsigned key : take_keys(display_)) {
             try {
                 press(key);
             } catch (const cimg_library::CImgException &error) {
@@ -111,23 +105,14 @@ class DemoWindow {
                       display_.frames_per_second(), draw_ms);
 
         screen_ = painter_.image();
-        write(0, state + "\n" + speed);
+        write_on(screen_, 0, state + "\n" + speed);
         if (help_)
-            write(3 * TEXT_HEIGHT, KEYS);
+            write_on(screen_, 3 * TEXT_HEIGHT, KEYS);
         if (Clock::now() < notice_end_)
-            write(screen_.height() - int(TEXT_HEIGHT) - 8, notice_);
+            write_on(screen_, screen_.height() - int(TEXT_HEIGHT) - 8, notice_);
         display_.display(screen_);
         if (state != title_)
             display_.set_title("%s", (title_ = state).c_str());
-    }
-
-    // Writes on a dark panel, which keeps the text readable over any picture.
-    void write(int top, const std::string &text) {
-        static const unsigned char white[] = {255, 255, 255}, black[] = {0, 0, 0};
-        trispawn::Image size;
-        size.draw_text(0, 0, "%s", white, black, 1, TEXT_HEIGHT, text.c_str());
-        screen_.draw_rectangle(0, top, size.width() + 8, top + size.height() + 7, black, 0.75f);
-        screen_.draw_text(4, top + 4, "%s", white, 0, 1, TEXT_HEIGHT, text.c_str());
     }
 
     Swarm &swarm_;

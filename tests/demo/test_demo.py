@@ -1,5 +1,6 @@
 """The demo, headless and in a real window under Xvfb."""
 
+import contextlib
 import os
 import subprocess
 import time
@@ -72,6 +73,9 @@ def test_plain_drawing_gives_cimgs_pixels(ours):
         (["--count", "2e6"], 2, "1 to 1000000"),
         (["--seed", "-1"], 2, "--seed"),
         (["--draw", "gl"], 2, "classic, cimg, cpu or gpu"),
+        (["--preset", "rain"], 2, "rain"),
+        (["--recipe", "absent.ini"], 1, "absent.ini"),
+        (["--preset", "snow", "--draw", "cimg"], 2, "cpu or gpu"),
         (["--spin"], 2, "--spin"),
         (["--frames", 1, "-o", "/dev/null/frames"], 1, "/dev/null/frames"),
     ],
@@ -95,9 +99,9 @@ def xdotool(*args):
 
 
 class Window:
-    def __init__(self, process):
+    def __init__(self, process, title):
         self.process = process
-        self.id = until(lambda: xdotool("search", "--name", "triangles").strip())
+        self.id = until(lambda: xdotool("search", "--name", title).strip())
         self.saved = 0
         xdotool("windowmove", self.id, 0, 0, "mousemove", 1000, 760, "windowfocus", self.id)
 
@@ -115,19 +119,25 @@ class Window:
         return np.asarray(ImageGrab.grab((0, 0, 640, 480), xdisplay=os.environ["DISPLAY"]))
 
 
-@pytest.fixture
-def window(monkeypatch):
+@contextlib.contextmanager
+def opened(monkeypatch, title, *args):
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-noreset"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             monkeypatch.setenv("DISPLAY", ":" + server.stdout.readline().strip())
-            with subprocess.Popen([DEMO], stderr=subprocess.PIPE, text=True) as process:
+            with subprocess.Popen([DEMO, *args], stderr=subprocess.PIPE, text=True) as process:
                 try:
-                    yield Window(process)
+                    yield Window(process, title)
                 finally:
                     process.kill()
         finally:
             server.terminate()
+
+
+@pytest.fixture
+def window(monkeypatch):
+    with opened(monkeypatch, "triangles") as window:
+        yield window
 
 
 def test_keys(window):
@@ -167,3 +177,51 @@ def test_resizing(window):
     xdotool("windowsize", window.id, 900, 300)
     until(lambda: window.save().shape == (300, 900, 3))
     assert covered(window.save()).mean() < 0.6
+
+
+def rendered(*args):
+    subprocess.run([os.environ["TRISPAWN"], "render", *map(str, args), "-o", "r.png"], check=True)
+    return pixels("r.png")
+
+
+def test_a_presets_frames_are_the_command_lines():
+    flags = ["--preset", "fireworks", "--seed", 3]
+    wanted = [rendered(*flags, "--time", time) for time in range(2)]
+    assert np.array_equal(frames("played", 2, *flags), wanted)
+
+
+def test_the_player_scrubs_and_reloads(monkeypatch):
+    def shows(wanted):
+        until(lambda: np.array_equal(window.screenshot()[30:], wanted[30:]))
+
+    recipe = Path("scene.ini")
+    recipe.write_text("speed = 3\n")
+    with opened(monkeypatch, "scene.ini", "--recipe", recipe) as window:
+        window.press("Home", "Up", "Right", title="time 11 | paused")
+        shows(rendered("--recipe", recipe, "--time", 11))
+        window.press("Down", "Down", "Left", title="time -10 | paused")
+        before = rendered("--recipe", recipe, "--time", -10)
+        shows(before)
+
+        recipe.write_text("opacity-over-life = 1,0\n")
+        assert any("needs a life" in line for line in window.process.stderr)
+        until(lambda: "error" in xdotool("getwindowname", window.id))
+        until(lambda: (window.screenshot() != before)[40:60].any())
+        assert np.array_equal(window.screenshot()[120:], before[120:])
+
+        Path("new.ini").write_text("preset = fountain\n")
+        Path("new.ini").replace(recipe)
+        shows(rendered("--preset", "fountain", "--time", -10))
+
+        window.press("Home", title="time 0 |")
+        xdotool("mousemove", 600, 240, "mousedown", 1)
+
+        def dragged_back():
+            xdotool("mousemove_relative", "--", -1, 0)
+            return "time -" in xdotool("getwindowname", window.id)
+
+        until(dragged_back)
+        xdotool("mouseup", 1)
+        window.press("space", title="playing")
+        window.press("q")
+        assert window.process.wait(60) == 0
