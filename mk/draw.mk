@@ -5,7 +5,7 @@ $(OBJ)/src/draw/setup_simd.c%o: ALL_CFLAGS += -O3 -fno-trapping-math
 
 # Peers get the compiler's best. Set this for another processor when the programs will run there.
 PEER_FLAGS ?= -O3 -march=native
-PEERS := support/cimg_peer bench_draw_cpu bench_process
+PEERS := support/cimg_peer bench_draw_cpu bench_motion_cpu bench_process
 $(PEERS:%=$(OBJ)/bench/%.cpp.o): private ALL_CXXFLAGS += $(PEER_FLAGS)
 
 $(BUILD)/bench/bench_draw_cpu: PROGRAM_LIBS = -lagg -lcairo
