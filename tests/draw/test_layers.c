@@ -35,13 +35,12 @@ static void lay_triangle(composite sum, trispawn_triangles one, size_t index,
 static double distance(composite sum, const trispawn_frame *frame) {
     double worst = 0;
     for (size_t p = 0; p < PIXELS; p++) {
-        double alpha = frame->channels == 4 ? *channel_at(frame, p % WIDTH, p / WIDTH, 3) : 255;
+        double alpha = frame->channels == 4 ? frame->pixels[p * frame->channels + 3] : 255;
         double wanted_alpha = sum[p][3];
         for (size_t c = 0; c < 3; c++) {
             double light = fmin(sum[p][c], 255);
             wanted_alpha = fmax(wanted_alpha, light);
-            worst = fmax(worst,
-                         fabs(*channel_at(frame, p % WIDTH, p / WIDTH, c) * alpha / 255 - light));
+            worst = fmax(worst, fabs(frame->pixels[p * frame->channels + c] * alpha / 255 - light));
         }
         worst = fmax(worst, fabs(alpha - wanted_alpha));
     }
@@ -59,10 +58,10 @@ static void lay_background(composite sum, const trispawn_draw_desc *desc,
     for (size_t p = 0; p < PIXELS; p++) {
         sum[p][3] = desc->background == TRISPAWN_BACKGROUND_TRANSPARENT ? 0 : 255;
         if (held && frame->channels == 4)
-            sum[p][3] = *channel_at(frame, p % WIDTH, p / WIDTH, 3);
+            sum[p][3] = frame->pixels[p * frame->channels + 3];
         for (size_t c = 0; c < 3; c++)
             sum[p][c] = sum[p][3] / 255 *
-                        (held ? *channel_at(frame, p % WIDTH, p / WIDTH, c)
+                        (held ? frame->pixels[p * frame->channels + c]
                               : desc->background_color >> (16 - 8 * c) & 255);
     }
 }
