@@ -64,8 +64,8 @@ TS_INLINE void ts_age_movers(const ts_move_job *job, ts_movers *tile) {
     const double unborn = timed ? 0 : -INFINITY;
     TS_EACH_MOVER(i) {
         double age = tile->age[i], life = tile->life[i];
-        double least = ((double)birth[i] == 0) & (life == INFINITY) ? unborn : 0;
-        double shows = (age >= least) & (age < life) ? 1 : 0;
+        double least = (((double)birth[i] == 0) & (life == INFINITY)) ? unborn : 0;
+        double shows = ((age >= least) & (age < life)) ? 1 : 0;
         tile->age[i] = shows > 0 ? age : 0;
         tile->radius[i] = (float)shows > 0 ? tile->radius[i] : 0;
     }
