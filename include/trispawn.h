@@ -1,6 +1,7 @@
 /* trispawn turns a seed into particles, particles into triangles, and triangles into a picture.
  *
  *     recipe --spawn--> particles --move--> particles at a time --draw--> frame --encode--> PNG
+ *                                                                   \--> ids --label--> masks
  *
  * This is the one header that a C or C++ program includes. It needs no CUDA header.
  *
@@ -19,6 +20,7 @@
 #include "trispawn/encode.h"
 #include "trispawn/fill.h"
 #include "trispawn/frame.h"
+#include "trispawn/label.h"
 #include "trispawn/move.h"
 #include "trispawn/particles.h"
 #include "trispawn/picture.h"

@@ -31,7 +31,9 @@ typedef enum trispawn_background {
     TRISPAWN_BACKGROUND_TRANSPARENT = 1, /* needs four channels */
     TRISPAWN_BACKGROUND_FRAME = 2,       /* what the frame already holds */
     TRISPAWN_BACKGROUND_CLASSIC = 3,     /* the demo's waves */
-    TRISPAWN_BACKGROUND_PICTURE = 4      /* with three channels, its alpha is ignored */
+    TRISPAWN_BACKGROUND_PICTURE = 4,     /* with three channels, its alpha is ignored */
+    TRISPAWN_BACKGROUND_PALETTE = 5,     /* for each scene, one of background_colors */
+    TRISPAWN_BACKGROUND_CROP = 6 /* for each scene, a window of the picture, of the frame's size */
 } trispawn_background;
 
 typedef enum trispawn_blend {
@@ -76,12 +78,16 @@ typedef struct trispawn_draw_desc {
     uint32_t
         fill_every; /* only each shape whose place in its layer is a multiple of this; default 1 */
     const trispawn_picture *fill_picture;
+    trispawn_coloring background_colors; /* a palette or a ramp */
+    /* What picks such a background for the caller's arrays; a scene has its own. Default 0. */
+    uint64_t seed, scene;
 } trispawn_draw_desc;
 
 /* clang-format off */
 #define TRISPAWN_DRAW_DESC_INIT                                                                    \
     {sizeof(trispawn_draw_desc), TRISPAWN_RULE_SMOOTH, TRISPAWN_BACKGROUND_COLOR, NULL, 0,         \
-     0xFFFFFF, 0, 1, 0, 0, 0, 0, TRISPAWN_BLEND_OVER, TRISPAWN_FILL_FLAT, 1, NULL}
+     0xFFFFFF, 0, 1, 0, 0, 0, 0, TRISPAWN_BLEND_OVER, TRISPAWN_FILL_FLAT, 1, NULL,                      \
+     {TRISPAWN_COLORING_CHANNELS, TRISPAWN_ALONG_CHANCE, 0, NULL, NULL}, 0, 0}
 /* clang-format on */
 TRISPAWN_API void trispawn_draw_desc_init(trispawn_draw_desc *desc, size_t size);
 
@@ -111,8 +117,9 @@ TRISPAWN_API void trispawn_triangles_init(trispawn_triangles *triangles, size_t 
  * A call on device memory waits for the stream only to wrap a caller's arrays, to make a new
  * classic or picture background, or between the slices of a scene of millions of triangles. */
 
-/* Draws into one frame. x, y and radius are needed; without the others a particle has angle 0 and
- * velocity 0, and is white and opaque. A radius of 0 or less draws nothing. */
+/* Each picture of a batch takes an equal share of the arrays, in order. x, y and radius are needed;
+ * without the others a particle has angle 0 and velocity 0, and is white and opaque. A radius of 0
+ * or less draws nothing. */
 TRISPAWN_API trispawn_status trispawn_draw_particles(trispawn_context *context,
                                                      const trispawn_draw_desc *desc,
                                                      const trispawn_particles *particles,
@@ -145,7 +152,7 @@ typedef struct trispawn_layer {
 TRISPAWN_API void trispawn_layer_init(trispawn_layer *layer, size_t size);
 
 /* Draws 1 to TRISPAWN_MAX_LAYERS layers, a later one on top, with no rounding between them. Ids run
- * on from one to the next. A batch of pictures takes scenes only. */
+ * on from one to the next. */
 TRISPAWN_API trispawn_status trispawn_draw_layers(trispawn_context *context,
                                                   const trispawn_draw_desc *desc,
                                                   const trispawn_layer *layers, uint32_t count,

@@ -36,7 +36,8 @@ typedef enum trispawn_coloring_kind {
     TRISPAWN_COLORING_CHANNELS = 0, /* each channel from its own range */
     TRISPAWN_COLORING_PALETTE = 1,  /* one of the stops */
     TRISPAWN_COLORING_RAMP = 2,     /* a blend of neighbouring stops, in Oklab */
-    TRISPAWN_COLORING_IMAGE = 3     /* the picture's colour under the particle */
+    TRISPAWN_COLORING_IMAGE = 3,    /* the picture's colour under the particle */
+    TRISPAWN_COLORING_SAMPLE = 4 /* any pixel of a window that each scene takes from the picture */
 } trispawn_coloring_kind;
 
 /* What picks the place in a palette or ramp. */

@@ -32,7 +32,7 @@ typedef struct trispawn_coloring {
     trispawn_along along;
     uint32_t stop_count;             /* 1..TRISPAWN_MAX_STOPS */
     const uint32_t *stops;           /* 0xRRGGBB, in host memory */
-    const trispawn_picture *picture; /* of TRISPAWN_COLORING_IMAGE */
+    const trispawn_picture *picture; /* of TRISPAWN_COLORING_IMAGE and TRISPAWN_COLORING_SAMPLE */
 } trispawn_coloring;
 
 /* Both ends are included. */
@@ -112,6 +112,11 @@ typedef struct trispawn_spawn_desc {
     trispawn_shape shapes[TRISPAWN_MAX_SHAPES];
     trispawn_mesh mesh;           /* replaces the place, radius and shape; default 0 x 0: none */
     trispawn_placement placement; /* default: random */
+
+    /* Each scene draws an index from this range, ends included, and the particles from it on get a
+     * radius of 0. So scenes differ in count, but not in their arrays. Default 0, 0: none. */
+    uint64_t cutoff[2];
+    uint64_t sample_side; /* of the window of TRISPAWN_COLORING_SAMPLE, in pixels */
 } trispawn_spawn_desc;
 
 /* clang-format off */
@@ -125,7 +130,7 @@ typedef struct trispawn_spawn_desc {
      {TRISPAWN_DISTRIBUTION_UNIFORM, {0, 0}}, {TRISPAWN_DISTRIBUTION_UNIFORM, {0, 360}}, 0, 1,     \
      {TRISPAWN_DISTRIBUTION_NONE, {0}}, {TRISPAWN_DISTRIBUTION_NONE, {0}}, {0, 0}, 0, 0, 0, 0,     \
      {0, {0}}, {0, {0}}, 0, 0, {TRISPAWN_DISTRIBUTION_UNIFORM, {1, 1}}, 0, 0, {{0, 0}}, {0, 0, 0}, \
-     TRISPAWN_PLACEMENT_RANDOM}
+     TRISPAWN_PLACEMENT_RANDOM, {0, 0}, 0}
 /* clang-format on */
 TRISPAWN_API void trispawn_spawn_desc_init(trispawn_spawn_desc *desc, size_t size);
 
@@ -135,6 +140,15 @@ TRISPAWN_API void trispawn_spawn_desc_init(trispawn_spawn_desc *desc, size_t siz
 TRISPAWN_API trispawn_status trispawn_spawn(trispawn_context *context,
                                             const trispawn_spawn_desc *desc,
                                             const trispawn_particles *particles);
+
+/* The same for scenes desc->scene to desc->scene + scenes - 1, one after another, in arrays of
+ * scenes * desc->count elements. */
+TRISPAWN_API trispawn_status trispawn_spawn_batch(trispawn_context *context,
+                                                  const trispawn_spawn_desc *desc, uint32_t scenes,
+                                                  const trispawn_particles *particles);
+
+/* How many of desc->count particles come before the scene's cutoff. */
+TRISPAWN_API uint64_t trispawn_scene_count(const trispawn_spawn_desc *desc);
 
 /* Whether the scene's particles need an array of `attribute` to be moved and drawn. */
 TRISPAWN_API int trispawn_scene_has(const trispawn_spawn_desc *desc,

@@ -72,8 +72,7 @@ __global__ void __launch_bounds__(BLOCK)
 bool suits_quads(const ts_spawn_job &job) {
     const trispawn_particles &out = job.particles;
     bool one_high_word = job.first >> 32 == (job.first + job.count - 1) >> 32;
-    bool plain = job.later.burst == 1 && !job.later.even && !job.later.mesh.columns &&
-                 !(ts_attributes_in(&out) & TS_SHAPE_ATTRIBUTES);
+    bool plain = !changes_basics(job.later) && !(ts_attributes_in(&out) & TS_SHAPE_ATTRIBUTES);
     return job.scenes == 1 && one_high_word && !job.states && plain &&
            ts_floats_are_aligned(&out, sizeof(float4)) &&
            (!out.color || (out.color_pitch == 3 && uintptr_t(out.color) % sizeof(uint32_t) == 0));

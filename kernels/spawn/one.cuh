@@ -42,10 +42,14 @@ bool has_only_ranges(const ts_spawn_job &job) {
                TRISPAWN_DISTRIBUTION_UNIFORM;
 }
 
+// Whether the later words have a say in the basic attributes.
+bool changes_basics(const ts_later &later) {
+    return later.burst > 1 || later.even || later.mesh.columns || ts_scenes_differ(&later);
+}
+
 // Kernels are made with and without all that needs the later words.
 bool needs_later(const ts_spawn_job &job) {
-    return ts_attributes_in(&job.particles) & ~TS_BASIC_ATTRIBUTES || job.later.burst > 1 ||
-           job.later.even || job.later.mesh.columns;
+    return ts_attributes_in(&job.particles) & ~TS_BASIC_ATTRIBUTES || changes_basics(job.later);
 }
 
 __device__ uint4 later_words(uint64_t seed, uint32_t low, uint32_t high, unsigned first) {
@@ -102,6 +106,10 @@ __device__ void store_sample(float *array, uint64_t at, const trispawn_sampler &
         array[at] = sample_one(sampler, word);
 }
 
+__device__ void set_color(trispawn_particle &p, uint32_t color) {
+    p.red = color, p.green = color >> 8, p.blue = color >> 16;
+}
+
 // A colouring reads the triangle's centroid.
 __device__ __attribute__((noinline)) void move_into_mesh(const ts_spawn_job &job, uint64_t seed,
                                                          uint64_t index, uint64_t at,
@@ -116,7 +124,7 @@ __device__ __attribute__((noinline)) void move_into_mesh(const ts_spawn_job &job
     uint32_t color = spawner->coloring == TRISPAWN_COLORING_PALETTE
                          ? trispawn_color_of_palette(spawner, centroid, p.radius, red_word)
                          : trispawn_color_of_picture(spawner, centroid);
-    p.red = color, p.green = color >> 8, p.blue = color >> 16;
+    set_color(p, color);
 }
 
 // Makes element `at`, which is particle `index` of the scene with this seed.
@@ -141,6 +149,14 @@ __device__ __forceinline__ void spawn_one(const ts_spawn_job &job, uint64_t seed
     trispawn_particle p = make_particle<SCOPE>(job.spawner, cell, words);
     if (later.mesh.columns)
         move_into_mesh(job, seed, index, at, words.at[TRISPAWN_WORD_RED], p);
+    if (ts_scenes_differ(&later)) {
+        ts_scene_choices choices = ts_choices_of(&later, &job.spawner.colors, seed);
+        p.radius = index < choices.cutoff ? p.radius : 0;
+        if (later.sample_side)
+            set_color(p,
+                      ts_sampled_color(&later, &job.spawner.colors, &choices,
+                                       words.at[TRISPAWN_WORD_RED], words.at[TRISPAWN_WORD_GREEN]));
+    }
     store_basic(out, at, p);
     if (out.vx || out.vy) {
         trispawn_point velocity = ts_launch(sample_one(later.speed, own[TS_LATER_SPEED]),

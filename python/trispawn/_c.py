@@ -53,11 +53,11 @@ Frame = _struct(
 Particles = _struct(
     "particles", _SIZE, (u64, "count"), (c_int, "memory"),
     (c_void_p, "x y radius angle velocity opacity color"), (c_size_t, "color_pitch"),
-    (c_void_p, "vx vy birth life phase stretch"),
+    (c_void_p, "vx vy birth life phase stretch sides inner irregular wobble u0 v0 u1 v1 u2 v2"),
 )  # fmt: skip
 Triangles = _struct(
     "triangles", _SIZE, (u64, "count"), (c_int, "memory"), (c_void_p, "corners opacity color"),
-    (c_size_t, "color_pitch"),
+    (c_size_t, "color_pitch sides"),
 )  # fmt: skip
 Distribution = _struct("distribution", (c_int, "kind"), (c_float * 7, "args"))
 Emitter = _struct("emitter", (c_int, "kind"), (c_float * 7, "args"), (c_void_p, "picture"))
@@ -66,6 +66,8 @@ Coloring = _struct(
 )
 ChannelRange = _struct("channel_range", (u8, "lo hi"))
 Curve = _struct("curve", (u32, "count"), (c_float * 32, "points"))
+Shape = _struct("shape", (u32, "sides"), (c_float, "inner"))
+Mesh = _struct("mesh", (u32, "columns rows"), (c_float, "jitter"))
 SpawnDesc = _struct(
     "spawn_desc", _SIZE, (u64, "count first seed scene"), (c_int, "generator"),
     (u32, "width height"), (Distribution, "x y radius angle velocity opacity"),
@@ -73,12 +75,16 @@ SpawnDesc = _struct(
     (c_char_p, "layer"), (Distribution, "speed direction"), (u32, "outward burst"),
     (Distribution, "birth life"), (c_float * 2, "gravity"),
     (c_float, "drag sway sway_period streak"), (Curve, "radius_over_life opacity_over_life"),
-    (u32, "loop wrap"),
+    (u32, "loop wrap"), (Distribution, "stretch"), (c_float, "irregular"), (u32, "shape_count"),
+    (Shape * 16, "shapes"), (Mesh, "mesh"), (c_int, "placement"), (u64 * 2, "cutoff"),
+    (u64, "sample_side"),
 )  # fmt: skip
 DrawDesc = _struct(
     "draw_desc", _SIZE, (c_int, "rule background"), (c_void_p, "background_picture"),
     (u32, "background_color outline_color"), (c_float, "outline_width scale time"), (u32, "wrap"),
-    (ctypes.c_double, "epoch"), (c_float, "shutter"), (c_int, "blend"),
+    (ctypes.c_double, "epoch"), (c_float, "shutter"), (c_int, "blend fill"),
+    (u32, "fill_every"), (c_void_p, "fill_picture"), (Coloring, "background_colors"),
+    (u64, "seed scene"),
 )  # fmt: skip
 Layer = _struct("layer", _SIZE, (c_void_p, "scene particles triangles look"))
 Attribute = _struct(

@@ -64,8 +64,9 @@ void cli_list_values(const cli_style *style) {
         "SHAPE",
         "triangle, square, polygon:N, star:N,INNER, disc, or box: the square round the disc");
     style->item("COLOR", "'#rrggbb', '#rgb', or a CSS name such as gold");
-    style->item("COLORING", "a COLOR, palette:PALETTE, ramp:PALETTE or image:FILE; after a "
-                            "palette, @x, @y, @radius or @age makes the colour follow that");
+    style->item("COLORING",
+                "a COLOR, palette:PALETTE, ramp:PALETTE, image:FILE or sample:FILE,SIDE; after a "
+                "palette, @x, @y, @radius or @age makes the colour follow that");
     style->item("PALETTE", "COLOR,COLOR,... or one of these names:");
     style->item("", text);
     style->item("N%", "a length as a share of the width (x), the height (y) or the shorter side");

@@ -95,8 +95,12 @@ static trispawn_status run_render(cli_call *call) {
     CLI_TRY(cli_encode_flags(call, &work.encode));
     CLI_TRY(cli_required(call, "output", &path));
     CLI_TRY(choose_format(&work, path));
+    if (work.picture.draw.rule == TRISPAWN_RULE_IDS && work.encode.format == TRISPAWN_FORMAT_JPEG)
+        return cli_invalid("a JPEG would spoil an id map: use a PNG");
     if (!work.svg)
         CLI_TRY(trispawn_check_encode(call->context, &work.encode, &work.picture.frame, NULL));
+    else if (work.picture.draw.rule == TRISPAWN_RULE_IDS)
+        return cli_invalid("an SVG cannot hold an id map: use a PNG");
     else if (work.picture.draw.shutter > 0)
         return cli_invalid("an SVG cannot hold the blur of --shutter: use a PNG, or --streak");
     CLI_TRY(cli_sink_open(&work.sink, call->context, path, true));

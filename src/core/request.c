@@ -25,6 +25,14 @@ void ts_write_struct(void *given, const void *own) {
     memcpy((char *)given + sizeof size, (const char *)own + sizeof size, size - sizeof size);
 }
 
+trispawn_status ts_check_layer_count(trispawn_context *context, const trispawn_layer *layers,
+                                     uint32_t count) {
+    if (count - 1 >= TRISPAWN_MAX_LAYERS)
+        return ts_invalid(context, "there are %u layers, but there must be 1 to %d", count,
+                          TRISPAWN_MAX_LAYERS);
+    return layers ? TRISPAWN_OK : ts_invalid(context, "layers is NULL");
+}
+
 trispawn_status ts_use_memory(trispawn_context *context, trispawn_memory memory, const char *name) {
     if (memory == TRISPAWN_MEMORY_HOST)
         return TRISPAWN_OK;

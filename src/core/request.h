@@ -31,6 +31,14 @@ void ts_write_struct(void *given, const void *own);
         memcpy(parameter, &own, TS_MIN(size, sizeof own));                                         \
     }
 
+trispawn_status ts_check_layer_count(trispawn_context *context, const trispawn_layer *layers,
+                                     uint32_t count);
+
+/* The caller's layers are each of the size that the first one gives. */
+static inline const void *ts_layer_at(const trispawn_layer *layers, uint32_t index) {
+    return (const char *)layers + index * layers->size;
+}
+
 /* Checks the tag, and for device memory makes the GPU ready. */
 trispawn_status ts_use_memory(trispawn_context *context, trispawn_memory memory, const char *name);
 

@@ -47,6 +47,12 @@ trispawn_status ts_reserve(trispawn_context *context, ts_use use, ts_space space
     return TRISPAWN_OK;
 }
 
+trispawn_status ts_reserve_with_room(trispawn_context *context, ts_use use, ts_space space,
+                                     size_t bytes, void *data) {
+    bool fits = bytes <= context->scratch[use].in[space].bytes;
+    return ts_reserve(context, use, space, fits ? bytes : bytes + bytes / 2, data);
+}
+
 trispawn_status ts_cached_table(trispawn_context *context, ts_use use, trispawn_memory memory,
                                 uint64_t key, size_t count, ts_table_fn *make, const void *source,
                                 const uint32_t **words) {

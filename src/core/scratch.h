@@ -30,6 +30,7 @@ typedef enum ts_use {
     TS_USE_DRAW_MOMENT,
     TS_USE_DRAW_FRAME,
     TS_USE_DRAW_BACKDROP,
+    TS_USE_DRAW_GROUNDS,
     TS_USE_DRAW_SHAPES,
     TS_USE_DRAW_FIGURES,
     TS_USE_DRAW_BASIS,
@@ -37,6 +38,11 @@ typedef enum ts_use {
     TS_USE_DRAW_PIXELS,
     TS_USE_DRAW_TILES,
     TS_USE_DRAW_WORKERS,
+    /* label */
+    TS_USE_LABEL_SHAPES,
+    TS_USE_LABEL_CODERS,
+    TS_USE_LABEL_TEXT,
+    TS_USE_LABEL_MASKS,
     /* encode */
     TS_USE_ENCODE_WORK,
     TS_USE_ENCODE_CHUNKS,
@@ -60,6 +66,11 @@ typedef struct ts_scratch {
 /* Sets the pointer at `data` to at least `bytes`, aligned to 64. Growing loses the contents. */
 trispawn_status ts_reserve(trispawn_context *context, ts_use use, ts_space space, size_t bytes,
                            void *data);
+
+/* ts_reserve for a size that depends on the pixels: when the block must grow it takes half as much
+ * again, so that later pictures of the same kind fit. */
+trispawn_status ts_reserve_with_room(trispawn_context *context, ts_use use, ts_space space,
+                                     size_t bytes, void *data);
 
 /* Writes a table of words that is derived from `source`. */
 typedef void ts_table_fn(const void *source, uint32_t *words);

@@ -2,7 +2,9 @@
 #include "core/gpu.h"
 #include "core/picture.h"
 #include "draw/backdrop.h"
+#include "draw/ground.h"
 #include "draw/job.h"
+#include "spawn/parts.h"
 
 static uint64_t backdrop_key(const ts_draw_job *job) {
     const trispawn_frame *frame = &job->frame;
@@ -47,7 +49,26 @@ static trispawn_status find_backdrop(const ts_draw_job *job, trispawn_frame *bac
     return TRISPAWN_OK;
 }
 
-trispawn_status ts_set_background(const ts_draw_job *job, ts_pass *pass) {
+static trispawn_status lay_grounds(const ts_draw_job *job, uint32_t picture,
+                                   const trispawn_frame *frame) {
+    const trispawn_draw_desc *desc = &job->desc;
+    const trispawn_picture *cropped = desc->background_picture;
+    ts_grounds grounds = {*frame,
+                          desc->seed,
+                          desc->scene + picture,
+                          {0},
+                          desc->background == TRISPAWN_BACKGROUND_CROP};
+    if (grounds.crops)
+        grounds.table = (trispawn_pixel_table){NULL, cropped->width, cropped->height};
+    TS_TRY(grounds.crops ? ts_cached_table(job->context, TS_USE_DRAW_GROUNDS, job->backend,
+                                           cropped->hash, (size_t)cropped->width * cropped->height,
+                                           ts_copy_pixels, cropped, &grounds.table.words)
+                         : ts_list_colors(job->context, TS_USE_DRAW_GROUNDS, job->backend,
+                                          &desc->background_colors, &grounds.table));
+    return TS_BACKEND(job->backend, lay_grounds)(job->context, &grounds);
+}
+
+trispawn_status ts_set_background(const ts_draw_job *job, uint32_t picture, ts_pass *pass) {
     if (job->desc.rule == TRISPAWN_RULE_IDS)
         return TRISPAWN_OK; /* zero in every channel, with no blending of alpha */
     uint32_t rgb = job->desc.background_color;
@@ -58,6 +79,10 @@ trispawn_status ts_set_background(const ts_draw_job *job, ts_pass *pass) {
     case TRISPAWN_BACKGROUND_TRANSPARENT:
         pass->translucent = true;
         return TRISPAWN_OK;
+    case TRISPAWN_BACKGROUND_PALETTE:
+    case TRISPAWN_BACKGROUND_CROP:
+        TS_TRY(lay_grounds(job, picture, &pass->frame));
+        __attribute__((fallthrough));
     case TRISPAWN_BACKGROUND_FRAME:
         pass->translucent = job->frame.channels == 4;
         pass->under = pass->frame;

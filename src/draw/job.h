@@ -27,8 +27,9 @@ typedef struct ts_draw_job {
     trispawn_draw_desc desc;
     trispawn_frame frame;
     ts_moment moment;
-    uint64_t count;   /* triangles in each picture */
-    ts_layer *layers; /* from the bottom up */
+    uint32_t first_picture; /* which of the call's the frame starts with */
+    uint64_t count;         /* triangles in each picture */
+    ts_layer *layers;       /* from the bottom up */
     uint32_t layer_count;
     bool surveyed;
     ts_survey survey;
@@ -103,8 +104,8 @@ trispawn_status ts_choose_draw_backend(ts_draw_job *job, uint64_t repeats, bool 
 
 /* background.c */
 
-/* Sets the background of a pass that draws into `pass->frame`. */
-trispawn_status ts_set_background(const ts_draw_job *job, ts_pass *pass);
+/* Sets the background of a pass that draws into `pass->frame`, from `picture` of the call on. */
+trispawn_status ts_set_background(const ts_draw_job *job, uint32_t picture, ts_pass *pass);
 
 /* schedule.c */
 

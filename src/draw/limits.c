@@ -46,11 +46,12 @@ trispawn_status ts_bound_scene(const ts_draw_job *job, ts_layer *layer) {
 trispawn_status ts_measure_wraps(const ts_draw_job *job, uint32_t layer) {
     enum { SLICE = 1 << 21 };
     ts_style *style = &job->layers[layer].style;
-    uint64_t count = job->layers[layer].count;
+    uint64_t count = job->layers[layer].count * job->frame.count;
     ts_pass pass = {.frame = job->frame};
+    pass.frame.count = 1; /* the pictures' arrays are measured as one */
     float frames = 0;
     for (uint64_t first = 0; first < count; first += SLICE) {
-        TS_TRY(ts_fetch_slice(job, job->backend, layer, 0, first,
+        TS_TRY(ts_fetch_slice(job, job->backend, layer, job->first_picture, first,
                               (uint32_t)TS_MIN(count - first, SLICE), &pass));
         TS_TRY(TS_BACKEND(job->backend, measure)(job->context, &pass, &frames));
     }

@@ -3,6 +3,7 @@
 
 #include "core/picture.h"
 #include "draw/job.h"
+#include "spawn/parts.h"
 
 TS_DEFINE_INIT(trispawn_draw_desc, desc, TRISPAWN_DRAW_DESC_INIT)
 TS_DEFINE_INIT(trispawn_triangles, triangles, TRISPAWN_TRIANGLES_INIT)
@@ -44,10 +45,15 @@ trispawn_status ts_read_draw_desc(trispawn_context *context, trispawn_draw_desc 
         TS_TRY(ts_read_struct(context, desc, given, "draw_desc"));
     if ((unsigned)desc->rule > TRISPAWN_RULE_IDS)
         return ts_invalid(context, "rule is %d, which is no trispawn_rule", (int)desc->rule);
-    if ((unsigned)desc->background > TRISPAWN_BACKGROUND_PICTURE)
+    if ((unsigned)desc->background > TRISPAWN_BACKGROUND_CROP)
         return ts_invalid(context, "background is %d, which is no trispawn_background",
                           (int)desc->background);
-    if (desc->background == TRISPAWN_BACKGROUND_PICTURE && !desc->background_picture)
+    trispawn_coloring_kind colors = desc->background_colors.kind;
+    if (desc->background == TRISPAWN_BACKGROUND_PALETTE) {
+        if (colors != TRISPAWN_COLORING_PALETTE && colors != TRISPAWN_COLORING_RAMP)
+            return ts_invalid(context, "background_colors must be a palette or a ramp");
+        TS_TRY(ts_check_stops(context, &desc->background_colors));
+    } else if (desc->background >= TRISPAWN_BACKGROUND_PICTURE && !desc->background_picture)
         return ts_invalid(context, "the background is a picture, but background_picture is NULL");
     if (desc->background_color > 0xFFFFFF)
         return ts_invalid(context, "background_color is 0x%X, not 0xRRGGBB",
@@ -204,27 +210,24 @@ static trispawn_status read_layer(const ts_draw_job *job, ts_layer *layer,
         return read_scene(job, layer, own.scene);
     TS_TRY(own.particles ? ts_read_drawn_particles(context, &layer->source, own.particles)
                          : ts_read_triangles(context, &layer->source, own.triangles));
-    layer->count = layer->source.particles.count;
-    if (job->frame.count != 1)
-        return ts_invalid(context, "frame.count is %u, but arrays are drawn into one picture",
-                          job->frame.count);
+    layer->count = layer->source.particles.count / job->frame.count;
+    if (layer->source.particles.count % job->frame.count)
+        return ts_invalid(context,
+                          "frame.count is %u, which must divide the arrays' count, %" PRIu64,
+                          job->frame.count, layer->source.particles.count);
     return TRISPAWN_OK;
 }
 
 trispawn_status ts_read_draw_job(ts_draw_job *job, const trispawn_draw_desc *desc,
                                  const trispawn_layer *layers, uint32_t count) {
     trispawn_context *context = job->context;
-    if (count - 1 >= TRISPAWN_MAX_LAYERS)
-        return ts_invalid(context, "there are %u layers, but there must be 1 to %d", count,
-                          TRISPAWN_MAX_LAYERS);
-    if (!layers)
-        return ts_invalid(context, "layers is NULL");
+    TS_TRY(ts_check_layer_count(context, layers, count));
     TS_TRY(ts_read_draw_desc(context, &job->desc, desc));
     job->moment = (ts_moment){job->desc.epoch, job->desc.time};
     job->layer_count = count;
     for (uint32_t i = 0; i < count; i++) {
         ts_layer *layer = &job->layers[i];
-        TS_TRY(read_layer(job, layer, (const void *)((const char *)layers + i * layers->size)));
+        TS_TRY(read_layer(job, layer, ts_layer_at(layers, i)));
         TS_TRY(choose_painter(job, layer));
         if (layer->spawns)
             TS_TRY(ts_bound_scene(job, layer));
@@ -232,6 +235,15 @@ trispawn_status ts_read_draw_job(ts_draw_job *job, const trispawn_draw_desc *des
         if (__builtin_add_overflow(job->count, layer->count, &job->count))
             return ts_invalid(context, "the layers' counts add up to more than 2^64 - 1");
     }
+    const trispawn_spawn_desc *bottom = layers->scene;
+    job->desc.seed = bottom ? bottom->seed : job->desc.seed;
+    job->desc.scene = bottom ? bottom->scene : job->desc.scene;
+    const trispawn_picture *picture = job->desc.background_picture;
+    if (job->desc.background == TRISPAWN_BACKGROUND_CROP &&
+        (picture->width < job->frame.width || picture->height < job->frame.height))
+        return ts_invalid(context,
+                          "the background to crop is %ux%u, smaller than the frame's %ux%u",
+                          picture->width, picture->height, job->frame.width, job->frame.height);
     bool ids = job->desc.rule == TRISPAWN_RULE_IDS;
     if (ids && job->count > TRISPAWN_MAX_IDS)
         return ts_invalid(context,

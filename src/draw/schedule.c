@@ -212,10 +212,10 @@ trispawn_status ts_run_draw(ts_draw_job *job, double done, double share) {
     pictures = TS_MAX(pictures, 1);
 
     for (size_t picture = 0; picture < frame->count; picture += pictures) {
-        s.picture = (uint32_t)picture;
+        s.picture = job->first_picture + (uint32_t)picture;
         s.pass.frame.pixels = ts_pixel_at(frame, picture, 0, 0);
         s.pass.frame.count = (uint32_t)TS_MIN(pictures, frame->count - picture);
-        TS_TRY(ts_set_background(job, &s.pass));
+        TS_TRY(ts_set_background(job, s.picture, &s.pass));
         for (s.pass.top = 0; s.pass.top < frame->height; s.pass.top += rows) {
             s.pass.bottom = TS_MIN(s.pass.top + rows, frame->height);
             s.share = share * (s.pass.bottom - s.pass.top) / frame->height * s.pass.frame.count /

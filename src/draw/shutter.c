@@ -41,17 +41,13 @@ trispawn_status ts_expose(ts_draw_job *job) {
                       sums * sizeof *exposure.sums + exposure.moment.frame_pitch, &exposure.sums));
     exposure.moment.pixels = (uint8_t *)(exposure.sums + sums);
 
-    ts_layer layers[TRISPAWN_MAX_LAYERS];
     ts_draw_job one = *job;
     one.frame = exposure.moment;
-    one.layers = memcpy(layers, job->layers, job->layer_count * sizeof *layers);
     for (uint32_t picture = 0; picture < frames->count; picture++) {
+        one.first_picture = picture;
         exposure.frame.pixels = ts_pixel_at(frames, picture, 0, 0);
         TS_TRY(
             expose_picture(&one, &exposure, (double)picture / frames->count, 1.0 / frames->count));
-        for (uint32_t i = 0; i < one.layer_count; i++)
-            if (layers[i].spawns)
-                layers[i].scene.scene++;
     }
     return TRISPAWN_OK;
 }

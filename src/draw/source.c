@@ -56,7 +56,9 @@ trispawn_status ts_fetch_slice(const ts_draw_job *job, trispawn_memory backend, 
         desc.count = count;
         return spawn_slice(job, backend, layer, &desc, pass);
     }
-    slice->particles = ts_slice_particles(&slice->particles, first, count);
+    first += picture * own->count;
+    slice->particles =
+        ts_slice_particles(&slice->particles, first, (uint64_t)pass->frame.count * count);
     if (slice->corners)
         slice->corners += 2 * first * slice->sides;
     return slice->particles.memory == backend ? TRISPAWN_OK

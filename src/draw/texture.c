@@ -51,12 +51,6 @@ static void make_levels(const void *source, uint32_t *texels) {
     }
 }
 
-/* CImg takes the pixels as they are. */
-static void copy_pixels(const void *source, uint32_t *texels) {
-    const trispawn_picture *picture = source;
-    memcpy(texels, picture->pixels, (size_t)picture->width * picture->height * sizeof *texels);
-}
-
 trispawn_status ts_find_texture(trispawn_context *context, trispawn_memory backend, uint32_t layer,
                                 const trispawn_picture *picture, ts_style *style) {
     bool cimg = ts_is_cimg(style->rule);
@@ -64,5 +58,5 @@ trispawn_status ts_find_texture(trispawn_context *context, trispawn_memory backe
                         : texel_count(picture->width, picture->height);
     return ts_cached_table(context, TS_USE_DRAW_TEXTURE + layer, backend,
                            picture->hash << 2 | (cimg ? 3 : 1), count,
-                           cimg ? copy_pixels : make_levels, picture, &style->texture.texels);
+                           cimg ? ts_copy_pixels : make_levels, picture, &style->texture.texels);
 }

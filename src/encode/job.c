@@ -16,9 +16,3 @@ void ts_interleave(uint8_t *to, const uint8_t *from, const trispawn_frame *frame
             to[3] = from[x + 3 * plane];
     }
 }
-
-trispawn_status ts_reserve_with_room(trispawn_context *context, ts_use use, ts_space space,
-                                     size_t bytes, void *data) {
-    bool fits = bytes <= context->scratch[use].in[space].bytes;
-    return ts_reserve(context, use, space, fits ? bytes : bytes + bytes / 2, data);
-}

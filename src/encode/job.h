@@ -28,11 +28,6 @@ static inline const char *ts_recipe_of(const ts_encode_job *job, size_t picture)
 /* Copies `pixels` of a host frame's row, starting with the one at `from`, interleaved. */
 void ts_interleave(uint8_t *to, const uint8_t *from, const trispawn_frame *frame, size_t pixels);
 
-/* ts_reserve for a size that depends on the pixels: when the block must grow it takes half as much
- * again, so that later pictures of the same kind fit. */
-trispawn_status ts_reserve_with_room(trispawn_context *context, ts_use use, ts_space space,
-                                     size_t bytes, void *data);
-
 TS_END_C
 
 #endif

@@ -18,6 +18,13 @@ void ts_apply_integer(void *field, const ts_setting *setting, ts_requests *reque
     *(uint64_t *)field = setting->value.integers[0];
 }
 
+/* requests_of moves the cutoff on by `first`. */
+void ts_apply_count(void *field, const ts_setting *setting, ts_requests *requests) {
+    *(uint64_t *)field = setting->value.integers[setting->value.later];
+    if (setting->value.later)
+        memcpy(requests->scene.cutoff, setting->value.integers, sizeof requests->scene.cutoff);
+}
+
 void ts_apply_size(void *field, const ts_setting *setting, ts_requests *requests) {
     requests->scene.width = (uint32_t)setting->value.integers[0];
     requests->scene.height = (uint32_t)setting->value.integers[1];
@@ -55,6 +62,7 @@ void ts_apply_coloring(void *field, const ts_setting *setting, ts_requests *requ
     *(trispawn_coloring *)field =
         (trispawn_coloring){(trispawn_coloring_kind)value->kind, value->along, value->stop_count,
                             value->stops, setting->picture};
+    requests->scene.sample_side = value->integers[0];
 }
 
 void ts_apply_background(void *field, const ts_setting *setting, ts_requests *requests) {
@@ -63,6 +71,13 @@ void ts_apply_background(void *field, const ts_setting *setting, ts_requests *re
     requests->draw.background_color =
         value->kind == TRISPAWN_BACKGROUND_COLOR ? value->stops[0] : 0;
     requests->draw.background_picture = setting->picture;
+    if (value->kind == TRISPAWN_BACKGROUND_PALETTE)
+        requests->draw.background_colors = (trispawn_coloring){
+            value->coloring, TRISPAWN_ALONG_CHANCE, value->stop_count, value->stops, NULL};
+    if (value->kind >= TRISPAWN_BACKGROUND_PALETTE) {
+        requests->draw.seed = requests->scene.seed;
+        requests->draw.scene = requests->scene.scene;
+    }
 }
 
 void ts_apply_outline(void *field, const ts_setting *setting, ts_requests *requests) {

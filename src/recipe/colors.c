@@ -58,6 +58,7 @@ static bool parse_palette(ts_parser *parser, trispawn_coloring_kind kind) {
         return ts_complain(parser, "must have commas between its colours, and after them only "
                                    "@x, @y, @radius or @age");
     parser->value->along = (trispawn_along)along;
+    parser->value->later = along == TRISPAWN_ALONG_AGE;
     if (along != TRISPAWN_ALONG_CHANCE) {
         ts_put(&parser->canonical, "@");
         ts_put_choice(&parser->canonical, ALONG, along);
@@ -69,6 +70,21 @@ static bool is_one_color(const char *text, uint32_t *color) {
     return ts_scan_color(&text, color) && ts_scan_end(&text);
 }
 
+/* The side comes after the last comma, since a file's name may hold others. */
+static bool parse_sample(ts_parser *parser) {
+    ts_value *value = parser->value;
+    const char *comma = strrchr(parser->at, ','), *side = comma ? comma + 1 : "";
+    if (comma == parser->at || !ts_scan_integer(&side, false, value->integers) ||
+        !ts_scan_end(&side) || value->integers[0] == 0)
+        return ts_complain(parser,
+                           "must be sample:FILE,SIDE, with the window's side in whole pixels");
+    value->kind = TRISPAWN_COLORING_SAMPLE;
+    value->later = true;
+    value->path_end = comma;
+    ts_put(&parser->canonical, "sample:");
+    return ts_take_path(parser);
+}
+
 bool ts_parse_coloring(ts_parser *parser) {
     if (ts_take_word(parser, "channels"))
         return true;
@@ -76,12 +92,24 @@ bool ts_parse_coloring(ts_parser *parser) {
         return parse_palette(parser, TRISPAWN_COLORING_PALETTE);
     if (ts_scan_word(&parser->at, "ramp:"))
         return parse_palette(parser, TRISPAWN_COLORING_RAMP);
+    if (ts_scan_word(&parser->at, "sample:"))
+        return parse_sample(parser);
     if (!ts_scan_word(&parser->at, "image:"))
         return ts_complain(parser, "must be channels, #rrggbb, palette:NAME, palette:#a,#b,..., "
-                                   "ramp: with the same, or image:FILE");
+                                   "ramp: with the same, image:FILE or sample:FILE,SIDE");
     parser->value->kind = TRISPAWN_COLORING_IMAGE;
     ts_put(&parser->canonical, "image:");
     return ts_take_path(parser);
+}
+
+static bool parse_ground_colors(ts_parser *parser, trispawn_coloring_kind kind) {
+    bool good = parse_palette(parser, kind) &&
+                (parser->value->along == TRISPAWN_ALONG_CHANCE ||
+                 ts_complain(parser, "takes no @: each scene has one colour, by chance"));
+    parser->value->coloring = kind;
+    parser->value->kind = TRISPAWN_BACKGROUND_PALETTE;
+    parser->value->later = true;
+    return good;
 }
 
 bool ts_parse_background(ts_parser *parser) {
@@ -97,9 +125,20 @@ bool ts_parse_background(ts_parser *parser) {
         ts_put_color(&parser->canonical, value->stops[0]);
         return true;
     }
+    if (ts_scan_word(&parser->at, "palette:"))
+        return parse_ground_colors(parser, TRISPAWN_COLORING_PALETTE);
+    if (ts_scan_word(&parser->at, "ramp:"))
+        return parse_ground_colors(parser, TRISPAWN_COLORING_RAMP);
+    if (ts_scan_word(&parser->at, "crop:")) {
+        value->kind = TRISPAWN_BACKGROUND_CROP;
+        value->later = true;
+        ts_put(&parser->canonical, "crop:");
+        return ts_take_path(parser);
+    }
     /* A bare word is a mistyped colour far more often than a file. */
     if (!ts_scan_word(&parser->at, "image:") && !strpbrk(parser->at, "./"))
-        return ts_complain(parser, "must be #rrggbb, transparent, classic or a picture file");
+        return ts_complain(parser, "must be #rrggbb, transparent, classic or a picture file; or "
+                                   "palette:, ramp: or crop:FILE");
     value->kind = TRISPAWN_BACKGROUND_PICTURE;
     ts_put(&parser->canonical, "image:");
     return ts_take_path(parser);

@@ -54,9 +54,13 @@ void ts_put_ini_lines(ts_text *text, const char *name, const char *value, const 
     }
 }
 
-/* A recipe of a CSV file spawns nothing. */
+/* A recipe of a CSV file spawns nothing, but the seed and the scene may pick its background. */
 static bool is_written(const trispawn_recipe *recipe, ts_option_id id) {
     bool spawns = !recipe->sheets[0].settings[TS_OPTION_CSV];
+    const ts_setting *background = recipe->sheets[0].settings[TS_OPTION_BACKGROUND];
+    if (background && background->value.kind >= TRISPAWN_BACKGROUND_PALETTE &&
+        (id == TS_OPTION_SEED || id == TS_OPTION_SCENE))
+        return true;
     return spawns ? id != TS_OPTION_CSV : ts_options[id].row.stages != TRISPAWN_STAGE_SPAWN;
 }
 

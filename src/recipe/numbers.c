@@ -45,6 +45,23 @@ bool ts_parse_integer(ts_parser *parser) {
     return true;
 }
 
+/* A range is `later`, and has its upper end in integers[1]. */
+bool ts_parse_count(ts_parser *parser) {
+    const char *at = parser->at;
+    uint64_t *ends = parser->value->integers;
+    if (!ts_scan_integer(&at, true, &ends[0]) || !ts_scan_word(&at, ".."))
+        return ts_parse_integer(parser);
+    if (!ts_scan_integer(&at, true, &ends[1]) || !ts_scan_end(&at) || ends[0] > ends[1])
+        return ts_complain(parser, "must be N or LO..HI, in whole numbers with the lower first");
+    ts_put_integer(&parser->canonical, ends[0]);
+    parser->value->later = ends[0] < ends[1];
+    if (parser->value->later) {
+        ts_put(&parser->canonical, "..");
+        ts_put_integer(&parser->canonical, ends[1]);
+    }
+    return true;
+}
+
 bool ts_parse_size(ts_parser *parser) {
     const char **at = &parser->at;
     uint64_t *sides = parser->value->integers;
@@ -69,6 +86,12 @@ bool ts_parse_choice(ts_parser *parser) {
     }
     ts_put_choice(&parser->canonical, parser->syntax, parser->value->kind);
     return true;
+}
+
+bool ts_parse_rule(ts_parser *parser) {
+    bool good = ts_parse_choice(parser);
+    parser->value->later = parser->value->kind == TRISPAWN_RULE_IDS;
+    return good;
 }
 
 bool ts_parse_switch(ts_parser *parser) {

@@ -24,8 +24,9 @@ const ts_option ts_options[TS_OPTIONS] = {
         {"size", "WxH", "640x480", "the scene's frame, in pixels", SPAWN | DRAW, PICTURE},
         ts_parse_size, TS_UNIT_NONE, ts_apply_size, SCENE(width)},
     [TS_OPTION_COUNT] = {
-        {"count", "N", "100", "the number of particles", SPAWN, PARTICLES},
-        ts_parse_integer, TS_UNIT_NONE, ts_apply_integer, SCENE(count)},
+        {"count", "N", "100", "the number of particles; LO..HI gives each scene its own", SPAWN,
+         PARTICLES},
+        ts_parse_count, TS_UNIT_NONE, ts_apply_count, SCENE(count)},
     [TS_OPTION_FIRST] = {
         {"first", "INDEX", "0", "the index of the first particle", SPAWN, PARTICLES},
         ts_parse_integer, TS_UNIT_NONE, ts_apply_integer, SCENE(first)},
@@ -74,11 +75,12 @@ const ts_option ts_options[TS_OPTIONS] = {
         ts_parse_coloring, TS_UNIT_NONE, ts_apply_coloring, SCENE(coloring), "red|green|blue"},
     [TS_OPTION_BACKGROUND] = {
         {"background", "COLOR|FILE|transparent|classic", "#000000",
-         "what lies under the triangles", DRAW, PICTURE},
+         "what lies under the shapes; by scene, palette:, ramp: or crop:FILE", DRAW, PICTURE},
         ts_parse_background, TS_UNIT_NONE, ts_apply_background, LOOK(background)},
     [TS_OPTION_RULE] = { /* in the order of trispawn_rule */
-        {"rule", "smooth|sharp|cimg|cimg-3.5", "smooth", "how a triangle covers pixels", DRAW, PICTURE},
-        ts_parse_choice, TS_UNIT_NONE, ts_apply_choice, LOOK(rule)},
+        {"rule", "smooth|sharp|cimg|cimg-3.5|ids", "smooth",
+         "how a shape covers pixels; ids gives an id map", DRAW, PICTURE},
+        ts_parse_rule, TS_UNIT_NONE, ts_apply_choice, LOOK(rule)},
     [TS_OPTION_OUTLINE] = {
         {"outline", "COLOR|none", "none", "a line inside each triangle's edge", DRAW, PAINT},
         ts_parse_outline, TS_UNIT_NONE, ts_apply_outline, LOOK(outline_color)},

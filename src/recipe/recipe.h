@@ -219,7 +219,7 @@ void ts_write_ini(ts_text *text, const trispawn_recipe *recipe);
 
 /* apply.c */
 
-ts_apply_fn ts_apply_integer, ts_apply_size, ts_apply_choice, ts_apply_number,
+ts_apply_fn ts_apply_integer, ts_apply_count, ts_apply_size, ts_apply_choice, ts_apply_number,
     ts_apply_distribution, ts_apply_emitter, ts_apply_channel, ts_apply_coloring,
     ts_apply_background, ts_apply_outline, ts_apply_outline_width, ts_apply_word, ts_apply_pair,
     ts_apply_direction, ts_apply_curve, ts_apply_time, ts_apply_shapes, ts_apply_mesh,

@@ -16,6 +16,9 @@ static ts_requests requests_of(const trispawn_recipe *recipe, uint32_t index) {
         if (setting && ts_options[id].apply)
             ts_options[id].apply((char *)&requests + ts_options[id].field, setting, &requests);
     }
+    for (int end = 0; end < 2 && requests.scene.cutoff[1]; end++)
+        requests.scene.cutoff[end] +=
+            TS_MIN(requests.scene.first, UINT64_MAX - requests.scene.count);
     requests.scene.layer = index ? recipe->sheets[index].name : NULL;
     requests.scene.wrap =
         requests.draw.wrap && (ts_travels(&requests.scene) || requests.scene.mesh.columns);
@@ -48,7 +51,7 @@ static trispawn_status size_frame(trispawn_context *context, const ts_requests *
                        (draw->background_picture && !draw->background_picture->opaque);
     frame->width = (uint32_t)width;
     frame->height = (uint32_t)height;
-    frame->channels = see_through ? 4 : 3;
+    frame->channels = see_through && draw->rule != TRISPAWN_RULE_IDS ? 4 : 3;
     return TRISPAWN_OK;
 }
 

@@ -6,7 +6,7 @@
 #include "recipe/recipe.h"
 
 /* Room for the longest list of colours, or a prefix and the longest path. */
-enum { MAX_VALUE_BYTES = sizeof((ts_named_file *)0)->path + 16 };
+enum { MAX_VALUE_BYTES = sizeof((ts_named_file *)0)->path + 48 };
 
 static void release(ts_setting *setting) {
     if (setting && atomic_fetch_sub(&setting->holders, 1) == 1) {
@@ -46,7 +46,7 @@ static trispawn_status pack(trispawn_context *context, const char *name, const t
     }
     atomic_init(&setting->holders, 1);
     setting->value = *value;
-    setting->value.path = NULL;
+    setting->value.path = setting->value.path_end = NULL;
     setting->value.later |= file->picture && file->picture->later;
     setting->picture = file->picture;
     setting->text = memcpy(setting->strings, text, text_bytes);
@@ -72,8 +72,11 @@ static trispawn_status make(trispawn_context *context, ts_option_id id, const ch
     file.picture = NULL;
     const char *problem = NULL;
     if (value.path) {
+        char name[sizeof file.path + 1]; /* a longer one is refused */
+        size_t length = value.path_end ? (size_t)(value.path_end - value.path) : strlen(value.path);
+        ts_put_bytes(&(ts_text){name, sizeof name, 0}, value.path, length);
         trispawn_status status =
-            ts_open_named_file(context, value.path, id != TS_OPTION_CSV, origin, &file);
+            ts_open_named_file(context, name, id != TS_OPTION_CSV, origin, &file);
         if (status != TRISPAWN_OK) {
             if (origin)
                 ts_set_error(context, "the %s of the recipe%s%s: %s", row->name,
@@ -86,6 +89,10 @@ static trispawn_status make(trispawn_context *context, ts_option_id id, const ch
             problem = context->error;
         }
         ts_put(&canonical, file.path);
+        if (value.path_end) {
+            ts_put(&canonical, ",");
+            ts_put_integer(&canonical, value.integers[0]);
+        }
     } else if (strcmp(spelling, row->default_value) == 0 && value.fraction == 0) {
         *setting = NULL;
         return TRISPAWN_OK;

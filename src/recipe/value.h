@@ -28,7 +28,9 @@ typedef struct ts_value {
     trispawn_along along;
     uint64_t integers[2];
     ts_number args[TS_MAX_ARGS];
-    const char *path; /* within the text that was parsed: the file that the value needs */
+    const char *path;     /* within the text that was parsed: the file that the value needs */
+    const char *path_end; /* where that name ends, if integers[0] follows it; else NULL */
+    trispawn_coloring_kind coloring; /* of a background */
     trispawn_curve curve;
     trispawn_shape shapes[TRISPAWN_MAX_SHAPES]; /* integers[0] of them */
     /* A time, with all its digits. Recipes of version 1 hold only args[0]. */
@@ -50,6 +52,8 @@ typedef struct ts_parser {
 /* Each reads all of the text. */
 typedef bool (*ts_parse_fn)(ts_parser *parser);
 bool ts_parse_integer(ts_parser *parser);
+bool ts_parse_count(ts_parser *parser);
+bool ts_parse_rule(ts_parser *parser);
 bool ts_parse_size(ts_parser *parser);
 bool ts_parse_choice(ts_parser *parser);
 bool ts_parse_switch(ts_parser *parser);

@@ -1,5 +1,6 @@
 /* Checks a colouring, and turns a palette, a ramp or a picture into a table of colours. */
 #include <float.h>
+#include <inttypes.h>
 #include <trispawn/math/distributions.h>
 #include <trispawn/math/generators.h>
 
@@ -10,7 +11,7 @@
 /* A ramp is a palette of about this many steps, with every stop among them. */
 enum { RAMP_STEPS = 4096 };
 
-static trispawn_status check_stops(trispawn_context *context, const trispawn_coloring *coloring) {
+trispawn_status ts_check_stops(trispawn_context *context, const trispawn_coloring *coloring) {
     if ((unsigned)coloring->along > TRISPAWN_ALONG_AGE)
         return ts_invalid(context, "coloring.along is %d, which is no trispawn_along",
                           (int)coloring->along);
@@ -28,6 +29,18 @@ static trispawn_status check_stops(trispawn_context *context, const trispawn_col
     return TRISPAWN_OK;
 }
 
+static trispawn_status check_sample(trispawn_context *context, const trispawn_spawn_desc *desc) {
+    const trispawn_picture *picture = desc->coloring.picture;
+    if (!picture)
+        return ts_invalid(context, "color is a sample, but coloring.picture is NULL");
+    if (desc->sample_side - 1 >= TS_MIN(picture->width, picture->height))
+        return ts_invalid(context,
+                          "color samples a window of %" PRIu64
+                          " px, but its side must be from 1 to that of the %ux%u picture",
+                          desc->sample_side, picture->width, picture->height);
+    return TRISPAWN_OK;
+}
+
 trispawn_status ts_check_coloring(trispawn_context *context, const trispawn_spawn_desc *desc) {
     const trispawn_channel_range ranges[] = {desc->red, desc->green, desc->blue};
     static const char *const names[] = {"red", "green", "blue"};
@@ -42,11 +55,13 @@ trispawn_status ts_check_coloring(trispawn_context *context, const trispawn_spaw
         return TRISPAWN_OK;
     case TRISPAWN_COLORING_PALETTE:
     case TRISPAWN_COLORING_RAMP:
-        return check_stops(context, &desc->coloring);
+        return ts_check_stops(context, &desc->coloring);
     case TRISPAWN_COLORING_IMAGE:
         return desc->coloring.picture
                    ? TRISPAWN_OK
                    : ts_invalid(context, "color is an image, but coloring.picture is NULL");
+    case TRISPAWN_COLORING_SAMPLE:
+        return check_sample(context, desc);
     default:
         return ts_invalid(context, "coloring.kind is %d, which is no trispawn_coloring_kind",
                           (int)desc->coloring.kind);
@@ -124,6 +139,21 @@ static void set_along(trispawn_spawner *spawner, trispawn_along along) {
                                : 0;
 }
 
+trispawn_status ts_list_colors(trispawn_context *context, ts_use use, trispawn_memory memory,
+                               const trispawn_coloring *coloring, trispawn_pixel_table *colors) {
+    if (coloring->kind >= TRISPAWN_COLORING_IMAGE) {
+        colors->width = coloring->picture->width;
+        colors->height = coloring->picture->height;
+        return ts_cached_table(context, use, memory, coloring->picture->hash,
+                               (size_t)colors->width * colors->height, list_pixels,
+                               coloring->picture, &colors->words);
+    }
+    colors->width = (coloring->stop_count - 1) * steps_between_stops(coloring) + 1;
+    colors->height = 1;
+    return ts_cached_table(context, use, memory, key_of_stops(coloring), colors->width, list_stops,
+                           coloring, &colors->words);
+}
+
 trispawn_status ts_set_coloring(trispawn_context *context, trispawn_memory memory, uint32_t layer,
                                 trispawn_spawner *spawner, const trispawn_spawn_desc *desc) {
     const trispawn_channel_range ranges[] = {desc->red, desc->green, desc->blue};
@@ -137,17 +167,10 @@ trispawn_status ts_set_coloring(trispawn_context *context, trispawn_memory memor
     spawner->coloring = coloring->kind;
     if (coloring->kind == TRISPAWN_COLORING_CHANNELS)
         return TRISPAWN_OK;
-    if (coloring->kind == TRISPAWN_COLORING_IMAGE) {
-        colors->width = coloring->picture->width;
-        colors->height = coloring->picture->height;
-        return ts_cached_table(context, TS_USE_SPAWN_COLORS + layer, memory,
-                               coloring->picture->hash, (size_t)colors->width * colors->height,
-                               list_pixels, coloring->picture, &colors->words);
-    }
-    spawner->coloring = TRISPAWN_COLORING_PALETTE;
-    colors->width = (coloring->stop_count - 1) * steps_between_stops(coloring) + 1;
-    colors->height = 1;
-    set_along(spawner, coloring->along);
-    return ts_cached_table(context, TS_USE_SPAWN_COLORS + layer, memory, key_of_stops(coloring),
-                           colors->width, list_stops, coloring, &colors->words);
+    spawner->coloring = coloring->kind >= TRISPAWN_COLORING_IMAGE ? TRISPAWN_COLORING_IMAGE
+                                                                  : TRISPAWN_COLORING_PALETTE;
+    TS_TRY(ts_list_colors(context, TS_USE_SPAWN_COLORS + layer, memory, coloring, colors));
+    if (spawner->coloring == TRISPAWN_COLORING_PALETTE)
+        set_along(spawner, coloring->along);
+    return TRISPAWN_OK;
 }

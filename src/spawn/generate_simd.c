@@ -126,10 +126,20 @@ void TS_SIMD(ts_particle_tile)(const ts_spawn_job *job, ts_word_tile words[TS_WO
     sample(&t, &spawner->angle, TRISPAWN_WORD_ANGLE, out->angle, at);
     sample(&t, &spawner->velocity, TRISPAWN_WORD_VELOCITY, out->velocity, at);
     sample(&t, &spawner->opacity, TRISPAWN_WORD_OPACITY, out->opacity, at);
+    ts_scene_choices choices = {UINT64_MAX, {0, 0}};
+    if (ts_scenes_differ(&job->later))
+        choices = ts_choices_of(&job->later, &spawner->colors, seed);
     if (out->color) {
         uint32_t colors[TS_TILE];
-        make_colors(t, colors);
+        if (!job->later.sample_side)
+            make_colors(t, colors);
+        for (size_t i = 0; job->later.sample_side && i < count; i++)
+            colors[i] =
+                ts_sampled_color(&job->later, &spawner->colors, &choices,
+                                 words[TRISPAWN_WORD_RED][i], words[TRISPAWN_WORD_GREEN][i]);
         store_colors(colors, count, out->color + at * out->color_pitch, out->color_pitch);
     }
+    for (uint64_t i = choices.cutoff - TS_MIN(choices.cutoff, first); i < count; i++)
+        t.radius[i] = 0;
     make_later(job, &t, at);
 }

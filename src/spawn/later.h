@@ -25,7 +25,10 @@ enum {
     TS_LATER_BURST_PLACE = 8,  /* x, y and birth */
     TS_LATER_BURST_COLOR = 12, /* red, green and blue */
     TS_LATER_MESH_CORNER = 16, /* x and y of corner c, in subsequence c */
-    TS_LATER_SCRAMBLE = 20     /* x and y of the even points from s * 2^32 on, in subsequence s */
+    TS_LATER_SCRAMBLE = 20,    /* x and y of the even points from s * 2^32 on, in subsequence s */
+    /* What a scene draws once is in subsequence 0. */
+    TS_LATER_SCENE = 24, /* the two halves of its cutoff, and x and y of its window of colours */
+    TS_LATER_BACKGROUND = 28 /* x and y of its window of the background, or its colour */
 };
 
 /* The attributes that read the first four words, and the next four. */
@@ -44,10 +47,50 @@ typedef struct ts_later {
     uint32_t shape_count; /* 1 or more */
     trispawn_shape shapes[TRISPAWN_MAX_SHAPES];
     trispawn_mesh mesh;
+
+    uint64_t cutoff[2];
+    uint32_t sample_side; /* 0 unless colours are sampled */
 } ts_later;
 
 TS_INLINE uint64_t ts_later_block(unsigned word) {
     return ((uint64_t)1 << 60) + word / 4;
+}
+
+/* One of 0 to count - 1. */
+TS_INLINE uint32_t ts_one_of(uint32_t count, unsigned word) {
+    return (uint32_t)((uint64_t)word * count >> 32);
+}
+
+typedef struct ts_scene_choices {
+    uint64_t cutoff;
+    uint32_t window[2];
+} ts_scene_choices;
+
+TS_INLINE bool ts_scenes_differ(const ts_later *later) {
+    return later->cutoff[1] || later->sample_side;
+}
+
+TS_INLINE uint64_t ts_cutoff_of(const uint64_t range[2], const unsigned words[2]) {
+    uint64_t chance = (uint64_t)words[1] << 32 | words[0], choices = range[1] - range[0] + 1;
+    return !range[1] ? UINT64_MAX : range[0] + (choices ? chance % choices : chance);
+}
+
+TS_INLINE ts_scene_choices ts_choices_of(const ts_later *later, const trispawn_pixel_table *colors,
+                                         uint64_t seed) {
+    unsigned words[4];
+    trispawn_philox(seed, 0, ts_later_block(TS_LATER_SCENE), words);
+    ts_scene_choices choices = {ts_cutoff_of(later->cutoff, words),
+                                {ts_one_of(colors->width - later->sample_side + 1, words[2]),
+                                 ts_one_of(colors->height - later->sample_side + 1, words[3])}};
+    return choices;
+}
+
+TS_INLINE unsigned ts_sampled_color(const ts_later *later, const trispawn_pixel_table *colors,
+                                    const ts_scene_choices *choices, unsigned red_word,
+                                    unsigned green_word) {
+    size_t row = choices->window[1] + ts_one_of(later->sample_side, green_word);
+    return colors
+        ->words[row * colors->width + choices->window[0] + ts_one_of(later->sample_side, red_word)];
 }
 
 /* The words that the particles of one burst have in place of their own. */

@@ -14,6 +14,12 @@ trispawn_status ts_set_mask(trispawn_context *context, trispawn_memory memory, u
 
 trispawn_status ts_check_coloring(trispawn_context *context, const trispawn_spawn_desc *desc);
 
+trispawn_status ts_check_stops(trispawn_context *context, const trispawn_coloring *coloring);
+
+/* The table of a checked palette, ramp or picture, which the context keeps for `use`. */
+trispawn_status ts_list_colors(trispawn_context *context, ts_use use, trispawn_memory memory,
+                               const trispawn_coloring *coloring, trispawn_pixel_table *colors);
+
 /* After the spawner's samplers and emitter. */
 trispawn_status ts_set_coloring(trispawn_context *context, trispawn_memory memory, uint32_t layer,
                                 trispawn_spawner *spawner, const trispawn_spawn_desc *desc);

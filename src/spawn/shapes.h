@@ -23,7 +23,7 @@ TS_INLINE void ts_store_if(float *array, uint64_t at, float value) {
 
 TS_INLINE void ts_store_shape(const ts_later *later, const trispawn_particles *out, uint64_t at,
                               unsigned shape_word, unsigned wobble_word) {
-    trispawn_shape shape = later->shapes[(uint64_t)shape_word * later->shape_count >> 32];
+    trispawn_shape shape = later->shapes[ts_one_of(later->shape_count, shape_word)];
     ts_store_if(out->sides, at, (float)shape.sides);
     ts_store_if(out->inner, at, shape.inner);
     ts_store_if(out->irregular, at, later->irregular);

@@ -23,6 +23,9 @@ static trispawn_status run_job(trispawn_context *context, const trispawn_spawn_d
     TS_TRY(ts_make_spawner(context, job.particles.memory, job.layer, desc, &job.spawner));
     ts_set_motion(&job.later, &job.spawner, desc);
     ts_set_shapes(&job.later, desc);
+    memcpy(job.later.cutoff, desc->cutoff, sizeof desc->cutoff);
+    job.later.sample_side =
+        desc->coloring.kind == TRISPAWN_COLORING_SAMPLE ? (uint32_t)desc->sample_side : 0;
     return TS_BACKEND(job.particles.memory, spawn)(context, &job);
 }
 
@@ -89,17 +92,21 @@ static trispawn_status read_states_of(trispawn_context *context, const trispawn_
 }
 
 static trispawn_status spawn(trispawn_context *context, const trispawn_spawn_desc *given_desc,
-                             const trispawn_particles *given_particles, ts_states_use use,
-                             const trispawn_states *given_states) {
+                             uint32_t scenes, const trispawn_particles *given_particles,
+                             ts_states_use use, const trispawn_states *given_states) {
     trispawn_spawn_desc desc;
     trispawn_particles particles;
     trispawn_states states = TRISPAWN_STATES_INIT;
     TS_TRY(ts_enter(context));
     TS_TRY(ts_read_spawn_desc(context, &desc, given_desc));
     TS_TRY(ts_read_particles(context, &particles, given_particles));
-    if (particles.count < desc.count)
-        return ts_invalid(context, "count is %" PRIu64 ", but particles.count is only %" PRIu64,
-                          desc.count, particles.count);
+    if (scenes == 0 || desc.scene > UINT64_MAX - (scenes - 1))
+        return ts_invalid(context, "scenes is %u, but must be 1 or more, and not run past the last",
+                          scenes);
+    if (particles.count / scenes < desc.count)
+        return ts_invalid(context,
+                          "count is %" PRIu64 ", but particles.count is only %" PRIu64 "%s",
+                          desc.count, particles.count / scenes, scenes > 1 ? " a scene" : "");
     if (ts_attributes_in(&particles) & TS_CORNER_ATTRIBUTES && !desc.mesh.columns)
         return ts_invalid(context, "particles has arrays of corners, which only a mesh gives");
     if (use != TS_STATES_NONE)
@@ -108,7 +115,7 @@ static trispawn_status spawn(trispawn_context *context, const trispawn_spawn_des
         return TRISPAWN_OK;
 
     ts_spawn_job job = {
-        .scenes = 1, .states_use = use, .states = states.data, .particles = particles};
+        .scenes = scenes, .states_use = use, .states = states.data, .particles = particles};
     if (particles.memory == TRISPAWN_MEMORY_DEVICE)
         return run_job(context, &desc, job);
     trispawn_memory backend;
@@ -117,22 +124,34 @@ static trispawn_status spawn(trispawn_context *context, const trispawn_spawn_des
         (double)(ts_particle_bytes(ts_attributes_in(&particles), desc.count) + states.bytes);
     TS_TRY(ts_choose_backend(context, particles.memory, seconds / context->threads,
                              ts_copy_seconds(bytes), &backend));
-    return spawn_in_parts(context, backend, &desc, &job);
+    if (backend == TRISPAWN_MEMORY_HOST && scenes * desc.count <= PART_PARTICLES)
+        return run_job(context, &desc, job);
+    job.scenes = 1;
+    for (uint32_t scene = 0; scene < scenes; scene++, desc.scene++) {
+        job.particles = ts_slice_particles(&particles, scene * desc.count, desc.count);
+        TS_TRY(spawn_in_parts(context, backend, &desc, &job));
+    }
+    return TRISPAWN_OK;
 }
 
 trispawn_status trispawn_spawn(trispawn_context *context, const trispawn_spawn_desc *desc,
                                const trispawn_particles *particles) {
-    return spawn(context, desc, particles, TS_STATES_NONE, NULL);
+    return spawn(context, desc, 1, particles, TS_STATES_NONE, NULL);
+}
+
+trispawn_status trispawn_spawn_batch(trispawn_context *context, const trispawn_spawn_desc *desc,
+                                     uint32_t scenes, const trispawn_particles *particles) {
+    return spawn(context, desc, scenes, particles, TS_STATES_NONE, NULL);
 }
 
 trispawn_status trispawn_spawn_saving(trispawn_context *context, const trispawn_spawn_desc *desc,
                                       const trispawn_particles *particles,
                                       const trispawn_states *states) {
-    return spawn(context, desc, particles, TS_STATES_SAVE, states);
+    return spawn(context, desc, 1, particles, TS_STATES_SAVE, states);
 }
 
 trispawn_status trispawn_spawn_resuming(trispawn_context *context, const trispawn_spawn_desc *desc,
                                         const trispawn_particles *particles,
                                         const trispawn_states *states) {
-    return spawn(context, desc, particles, TS_STATES_RESUME, states);
+    return spawn(context, desc, 1, particles, TS_STATES_RESUME, states);
 }

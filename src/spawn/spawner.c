@@ -75,6 +75,8 @@ trispawn_status ts_read_spawn_desc(trispawn_context *context, trispawn_spawn_des
     TS_TRY(ts_check_coloring(context, desc));
     TS_TRY(ts_check_motion(context, desc));
     TS_TRY(ts_check_shapes(context, desc));
+    if (desc->cutoff[0] > desc->cutoff[1])
+        return ts_invalid(context, "cutoff is reversed: the lower end comes first");
     if (desc->mesh.columns) {
         desc->x.kind = desc->y.kind = TRISPAWN_DISTRIBUTION_FRAME;
         desc->radius = trispawn_uniform(ts_mesh_radius(desc), ts_mesh_radius(desc));
@@ -92,6 +94,16 @@ int trispawn_scene_has(const trispawn_spawn_desc *desc, const trispawn_attribute
     trispawn_spawn_desc own = TRISPAWN_SPAWN_DESC_INIT;
     memcpy(&own, desc, TS_MIN(desc->size, sizeof own));
     return ts_attributes_of(&own) >> (attribute - trispawn_attribute_at(0)) & 1;
+}
+
+uint64_t trispawn_scene_count(const trispawn_spawn_desc *desc) {
+    trispawn_spawn_desc own = TRISPAWN_SPAWN_DESC_INIT;
+    unsigned words[4];
+    memcpy(&own, desc, TS_MIN(desc->size, sizeof own));
+    trispawn_philox(trispawn_scene_seed(seed_of_layer(own.seed, own.layer), own.scene), 0,
+                    ts_later_block(TS_LATER_SCENE), words);
+    uint64_t cutoff = ts_cutoff_of(own.cutoff, words);
+    return TS_MIN(cutoff - TS_MIN(cutoff, own.first), own.count);
 }
 
 trispawn_status trispawn_alloc_for_scene(trispawn_context *context, const trispawn_spawn_desc *desc,
@@ -185,9 +197,11 @@ trispawn_status trispawn_prepare_spawner(trispawn_context *context, const trispa
     if (size != sizeof made)
         return ts_invalid(context, "size is %zu, but a spawner has %zu bytes", size, sizeof made);
     TS_TRY(ts_read_spawn_desc(context, &own, desc));
-    if (ts_attributes_of(&own) != TS_BASIC_ATTRIBUTES || own.burst > 1 || own.placement)
-        return ts_invalid(context, "a spawner holds no motion, shapes or even placement: use "
-                                   "trispawn_spawn for this scene");
+    if (ts_attributes_of(&own) != TS_BASIC_ATTRIBUTES || own.burst > 1 || own.placement ||
+        own.cutoff[1] || own.coloring.kind == TRISPAWN_COLORING_SAMPLE)
+        return ts_invalid(
+            context, "a spawner holds no motion, shapes, even placement or choices by scene: use "
+                     "trispawn_spawn for this scene");
     TS_TRY(ts_make_spawner(context, TRISPAWN_MEMORY_HOST, 0, &own, &made));
     trispawn_status status = own_tables(context, memory, &made, buffer);
     if (status == TRISPAWN_OK) {

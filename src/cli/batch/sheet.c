@@ -10,6 +10,8 @@ static trispawn_status draw_cells(const cli_series *series, const trispawn_frame
     trispawn_frame cell = series->picture.frame;
     size_t columns = sheet->width / cell.width, cells = columns * (sheet->height / cell.height);
     nothing.count = 0;
+    nothing.seed = series->picture.draw.seed;
+    nothing.scene = series->picture.draw.scene;
     cell.row_pitch = (size_t)sheet->width * sheet->channels;
     for (size_t i = 0; i < cells; i++) {
         cell.pixels = sheet->pixels + i / columns * cell.height * cell.row_pitch +

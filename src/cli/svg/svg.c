@@ -30,6 +30,8 @@ static trispawn_status put_background(svg_document *svg) {
     trispawn_spawn_desc empty = svg->picture->scenes[0];
     trispawn_buffer *pixels;
     empty.count = 0;
+    empty.seed = draw->seed;
+    empty.scene = draw->scene;
     frame.memory = TRISPAWN_MEMORY_HOST;
     CLI_TRY(trispawn_alloc_frame(context, &frame, &pixels));
     trispawn_status status = trispawn_render(context, &empty, draw, &frame);

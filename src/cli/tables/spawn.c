@@ -107,6 +107,8 @@ static trispawn_status run(cli_call *call) {
     if (at && trispawn_recipe_set(call->context, call->recipe, "time", at) != TRISPAWN_OK)
         return cli_invalid("at is '%s', but must be a time in frames", at);
     CLI_TRY(cli_resolve(call, TRISPAWN_STAGE_SPAWN | (at ? TRISPAWN_STAGE_DRAW : 0), &picture));
+    for (uint32_t i = 0; i < picture.layers; i++)
+        picture.scenes[i].count = trispawn_scene_count(&picture.scenes[i]);
     CLI_TRY(cli_required(call, "output", &path));
     table out = {.npy = cli_has_extension(path, ".npy")};
     if (!out.npy && !cli_has_extension(path, ".csv") && !cli_is_stream(path))
