@@ -55,8 +55,11 @@ static trispawn_status write_video(cli_series *series) {
 
 static trispawn_status write_folder(cli_series *series) {
     series->form = CLI_FORM_FRAMES;
-    if (series->shard.count > 1)
+    if (series->writes[CLI_FILE_COCO]) /* every run must cut its fragments alike */
+        series->part_size = SHARD_FRAMES;
+    else if (series->shard.count > 1)
         series->part_size = CLI_MAX(CLI_MIN(series->count / series->shard.count, SHARD_FRAMES), 1);
+    CLI_TRY(cli_plan_tars(series));
     CLI_TRY(cli_check_series(series));
     return cli_run_series(series);
 }
@@ -82,10 +85,15 @@ static trispawn_status run(cli_call *call) {
     if (!cli_value(call, "time")) /* or it is that of the one picture that the recipe came from */
         CLI_TRY(trispawn_recipe_set(call->context, call->recipe, "time", "0"));
     CLI_TRY(cli_plan_series(call, &series));
+    series.animated = true;
     CLI_TRY(read_film_flags(call, &series));
     writer_fn *write = writer_for(call, series.folder);
     if (write != write_folder && series.shard.count > 1)
         return cli_invalid("shards can share only a folder of frames, not one file");
+    for (const char *const *flag = (const char *const[]){"annotate", "format", "tar-scenes", NULL};
+         *flag; flag++)
+        if (write != write_folder && cli_value(call, *flag))
+            return cli_invalid("--%s needs a folder of frames, not one file; give -o DIR", *flag);
     if (write != write_png && write != write_video && cli_value(call, "fps"))
         cli_note("--fps has no effect here: only a film's file holds it");
     return write(&series);
@@ -97,6 +105,10 @@ static const cli_flag *const FLAGS[] = {
     &(cli_flag){"frames", "N", "the loop", "how many: times 0 to N-1, or from --time on"},
     &(cli_flag){"fps", "F", "30", "frames a second"},
     &(cli_flag){"sheet", "COLUMNS", NULL, "write one picture of all the frames, in rows"},
+    &(cli_flag){"format", "folder|tar", "folder", "in a folder: PNGs, or WebDataset tars"},
+    &cli_tar_scenes_flag,
+    &cli_annotate_flag,
+    &cli_min_area_flag,
     &cli_shard_flag,
     &cli_encoder_flag,
     &cli_quality_flag,

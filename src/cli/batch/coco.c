@@ -1,184 +1,110 @@
 #include "cli/batch/coco.h"
 
-#include <inttypes.h>
-#include <stdio.h>
+#include <math.h>
 #include <stdlib.h>
-#include <string.h>
+
+#include "cli/batch/text.h"
 
 enum {
-    SLICE = 1024, /* triangles spawned at a time */
-    LINE_BYTES = 512
+    LINE_BYTES = 1024, /* but for a mask and corners */
+    CORNERS_BYTES = 2 * TRISPAWN_MAX_CORNERS * TRISPAWN_NUMBER_BYTES
 };
 
-#define OPENING "{\"info\":{\"scenes\":"
+#define OPENING "{\"info\":{\"pictures\":"
 
-uint64_t cli_coco_scenes(const char *head) {
+uint64_t cli_coco_pictures(const char *head) {
     size_t length = sizeof OPENING - 1;
     return strncmp(head, OPENING, length) == 0 ? strtoull(head + length, NULL, 10) : 0;
 }
 
-trispawn_status cli_open_labeller(cli_labeller *labeller, const cli_series *series) {
-    trispawn_context_desc desc = TRISPAWN_CONTEXT_DESC_INIT;
-    desc.device = TRISPAWN_DEVICE_CPU;
-    desc.threads = 1;
-    labeller->series = series;
-    labeller->sightings =
-        malloc(CLI_MAX(cli_count_of(&series->picture), 1) * sizeof *labeller->sightings);
-    labeller->corners = malloc(sizeof(float) * SLICE * 6);
-    labeller->slicer.moves = true;
-    bool made = trispawn_context_create(&desc, &labeller->slicer.context) == TRISPAWN_OK &&
-                cli_open_slicer(&labeller->slicer, &series->picture, SLICE) == TRISPAWN_OK;
-    return made && labeller->sightings && labeller->corners ? TRISPAWN_OK : cli_no_memory();
+static trispawn_status end_at(cli_bytes *json, const char *end) {
+    json->count = (size_t)(end - json->data);
+    return TRISPAWN_OK;
 }
 
-void cli_close_labeller(cli_labeller *labeller) {
-    trispawn_context_destroy(labeller->slicer.context);
-    free(labeller->sightings);
-    free(labeller->corners);
-    trispawn_buffer_destroy(labeller->slicer.buffer);
-}
-
-/* The end of the run of equal pixels that starts at x. Within it each byte equals the third before
- * it, which is tested eight bytes at a time. */
-static uint32_t run_end(const uint8_t *row, uint32_t x, uint32_t width) {
-    size_t at = 3 * ((size_t)x + 1), end = 3 * (size_t)width;
-    for (uint64_t here, before; at + sizeof here <= end; at += sizeof here) {
-        memcpy(&here, row + at, sizeof here);
-        memcpy(&before, row + at - 3, sizeof before);
-        if (here != before)
-            return (uint32_t)((at + (size_t)__builtin_ctzll(here ^ before) / 8) / 3);
+trispawn_status cli_coco_opening(cli_bytes *json, const cli_series *series, uint64_t pictures) {
+    CLI_TRY(cli_make_room(json, (size_t)LINE_BYTES * (1 + series->kind_count)));
+    char *to = cli_put_integer(json->data + json->count, OPENING, pictures);
+    to = cli_put(to, ",\"description\":\"trispawn\"},\n\"licenses\":[],\n\"categories\":[");
+    for (uint32_t i = 0; i < series->kind_count; i++) {
+        to = cli_put_integer(to, i > 0 ? ",{\"id\":" : "{\"id\":", i + 1);
+        to = cli_put_kind(cli_put(to, ",\"name\":\""), series->kinds[i]);
+        to = cli_put(to, "\",\"supercategory\":\"shape\"}");
     }
-    while (at < end && row[at] == row[at - 3])
-        at++;
-    return (uint32_t)(at / 3);
+    return end_at(json, cli_put(to, "],\n\"images\":["));
 }
 
-static void survey(const cli_labeller *labeller, const uint8_t *row) {
-    const cli_series *series = labeller->series;
-    uint32_t width = series->picture.frame.width;
-    for (uint64_t i = cli_count_of(&series->picture); i-- > 0;)
-        labeller->sightings[i] = (cli_sighting){.left = UINT32_MAX, .top = UINT32_MAX};
-    for (uint32_t y = 0; y < series->picture.frame.height; y++, row += 3 * (size_t)width)
-        for (uint32_t x = 0, end; x < width; x = end) {
-            const uint8_t *pixel = row + 3 * (size_t)x;
-            uint32_t id = pixel[0] | pixel[1] << 8 | (uint32_t)pixel[2] << 16;
-            end = run_end(row, x, width);
-            if (id == 0)
-                continue;
-            cli_sighting *seen = &labeller->sightings[id - 1];
-            *seen = (cli_sighting){seen->pixels + (end - x), CLI_MIN(seen->left, x),
-                                   CLI_MIN(seen->top, y), CLI_MAX(seen->right, end), y + 1};
-        }
+trispawn_status cli_coco_image(cli_bytes *json, const cli_series *series, uint64_t number) {
+    CLI_TRY(cli_make_room(json, LINE_BYTES));
+    char *to = cli_put_integer(json->data + json->count, ",\n{\"id\":", number);
+    to = cli_put_file(cli_put(to, ",\"file_name\":\""), series, number, CLI_FILE_PICTURE);
+    if (series->writes[CLI_FILE_IDS])
+        to = cli_put_file(cli_put(to, "\",\"ids_file_name\":\""), series, number, CLI_FILE_IDS);
+    to = cli_put_integer(to, "\",\"width\":", series->picture.frame.width);
+    to = cli_put_integer(to, ",\"height\":", series->picture.frame.height);
+    return end_at(json, cli_put(to, "}"));
 }
 
-static char *put_integer(char *to, const char *before, uint64_t value) {
-    return trispawn_format_integer(mempcpy(to, before, strlen(before)), value);
-}
-
-static char *put_floats(char *to, const char *before, const float *values, size_t count) {
-    to = mempcpy(to, before, strlen(before));
+/* To a hundredth of a pixel, which is shorter and much quicker than a float's every digit. */
+static char *put_places(char *to, const float *places, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        to = trispawn_format_float(to, values[i]);
-        *to++ = i + 1 < count ? ',' : ']';
+        double hundredths = fabs(100.0 * places[i]) + 0.5;
+        *to = ',';
+        to += i > 0;
+        *to = '-';
+        to = hundredths < 1e9 ? cli_put_decimal(to + (places[i] < 0 && hundredths >= 1),
+                                                (uint32_t)hundredths, 100)
+                              : trispawn_format_float(to, places[i]);
     }
     return to;
 }
 
-static char *put_boxes(char *to, cli_sighting seen, const float *corners) {
-    float full[4];
+static char *put_whole_box(char *to, const trispawn_contour *contour) {
+    float box[4];
     for (int axis = 0; axis < 2; axis++) {
-        float a = corners[axis], b = corners[2 + axis], c = corners[4 + axis];
-        full[axis] = CLI_MIN(CLI_MIN(a, b), c);
-        full[2 + axis] = CLI_MAX(CLI_MAX(a, b), c) - full[axis];
+        float centre = axis ? contour->y : contour->x;
+        float half =
+            contour->corners ? -INFINITY : hypotf(contour->along[axis], contour->across[axis]);
+        float least = centre - half, most = centre + half;
+        for (uint32_t k = 0; k < contour->corners; k++) {
+            least = CLI_MIN(least, contour->points[k][axis]);
+            most = CLI_MAX(most, contour->points[k][axis]);
+        }
+        box[axis] = least;
+        box[2 + axis] = most - least;
     }
-    if (seen.pixels == 0)
-        seen = (cli_sighting){0};
-    to = put_integer(to, ",\"area\":", seen.pixels);
-    to = put_integer(to, ",\"bbox\":[", seen.left);
-    to = put_integer(to, ",", seen.top);
-    to = put_integer(to, ",", seen.right - seen.left);
-    to = put_integer(to, ",", seen.bottom - seen.top);
-    return put_floats(to, "],\"full_bbox\":[", full, 4);
+    return put_places(to, box, 4);
 }
 
-static trispawn_status write_triangle(const cli_labeller *labeller, cli_spool *json, uint64_t scene,
-                                      uint64_t index, const float *corners) {
-    const cli_series *series = labeller->series;
-    char line[LINE_BYTES], *to = line;
-    if (index > 0 || scene != json->lot->part->first)
-        *to++ = ',';
-    to = put_integer(
-        to, "\n{\"id\":", (scene - series->first) * cli_count_of(&series->picture) + index + 1);
-    to = put_integer(to, ",\"image_id\":", scene);
-    to = put_integer(to, ",\"category_id\":1,\"iscrowd\":0,\"triangle_id\":", index + 1);
-    to = put_boxes(to, labeller->sightings[index], corners);
-    to = put_floats(to, ",\"segmentation\":[[", corners, 6);
-    to = stpcpy(to, "]}");
-    return cli_spool_write(json, line, (size_t)(to - line));
+/* Of the code's letters only the backslash needs escaping, and it is rare. */
+static char *put_counts(char *to, const trispawn_mask *mask) {
+    const char *from = mask->counts, *end = from + mask->bytes;
+    for (const char *slash; (slash = memchr(from, '\\', (size_t)(end - from))); from = slash + 1)
+        to = cli_put(mempcpy(to, from, (size_t)(slash - from)), "\\\\");
+    return mempcpy(to, from, (size_t)(end - from));
 }
 
-typedef struct listing {
-    const cli_labeller *labeller;
-    cli_spool *json;
-    uint64_t scene, done;
-} listing;
-
-static trispawn_status write_slice(void *user, uint32_t layer, const trispawn_particles *slice) {
-    (void)layer;
-    listing *list = user;
-    const cli_labeller *labeller = list->labeller;
-    trispawn_draw_desc moved = TRISPAWN_DRAW_DESC_INIT;
-    moved.scale = labeller->series->picture.draw.scale;
-    CLI_TRY(trispawn_corners(labeller->slicer.context, &moved, slice, labeller->corners));
-    for (uint64_t i = 0; i < slice->count; i++)
-        CLI_TRY(write_triangle(labeller, list->json, list->scene, list->done++,
-                               labeller->corners + 6 * i));
-    return TRISPAWN_OK;
-}
-
-static trispawn_status write_scene(const cli_labeller *labeller, cli_spool *json,
-                                   cli_picture *picture, uint64_t scene) {
-    for (uint32_t i = 0; i < picture->layers; i++)
-        picture->scenes[i].scene = scene;
-    return cli_for_each_slice(&labeller->slicer, picture, write_slice,
-                              &(listing){labeller, json, scene, 0});
-}
-
-static trispawn_status write_text(cli_spool *json, const char *text) {
-    return cli_spool_write(json, text, strlen(text));
-}
-
-static trispawn_status write_opening(const cli_series *series, cli_spool *json) {
-    const cli_part *part = json->lot->part;
-    char line[LINE_BYTES], picture[CLI_NAME_BYTES], ids[CLI_NAME_BYTES];
-    (void)snprintf(line, sizeof line,
-                   OPENING "%" PRIu64 ",\"description\":\"trispawn batch\"},\n\"licenses\":[],\n"
-                           "\"categories\":[{\"id\":1,\"name\":\"triangle\","
-                           "\"supercategory\":\"shape\"}],\n\"images\":[",
-                   part->count);
-    CLI_TRY(write_text(json, line));
-    for (uint64_t i = 0; i < part->count; i++) {
-        cli_picture_name(picture, part->first + i, false);
-        cli_picture_name(ids, part->first + i, true);
-        (void)snprintf(line, sizeof line,
-                       "%s\n{\"id\":%" PRIu64 ",\"file_name\":\"%s\",\"ids_file_name\":\"%s\","
-                       "\"width\":%u,\"height\":%u}",
-                       i > 0 ? "," : "", part->first + i, picture, ids, series->picture.frame.width,
-                       series->picture.frame.height);
-        CLI_TRY(write_text(json, line));
-    }
-    return write_text(json, "],\n\"annotations\":[");
-}
-
-trispawn_status cli_write_coco(const cli_labeller *labeller, cli_spool *json, const uint8_t *ids) {
-    const cli_series *series = labeller->series;
-    const cli_lot *lot = json->lot;
-    cli_picture picture = series->picture;
-    if (lot->first == lot->part->first)
-        CLI_TRY(write_opening(series, json));
-    for (size_t i = 0; i < lot->count; i++) {
-        survey(labeller, ids + i * series->picture.frame.width * series->picture.frame.height * 3);
-        CLI_TRY(write_scene(labeller, json, &picture, lot->first + i));
-    }
-    return cli_ends_part(lot) ? write_text(json, "]}\n") : TRISPAWN_OK;
+trispawn_status cli_coco_annotation(cli_bytes *json, const cli_series *series, uint64_t number,
+                                    uint32_t kind, const trispawn_mask *mask,
+                                    const trispawn_contour *contour) {
+    const int32_t *box = mask->box;
+    CLI_TRY(cli_make_room(json, LINE_BYTES + CORNERS_BYTES + 2 * mask->bytes));
+    char *to = cli_put_integer(json->data + json->count,
+                               ",\n{\"id\":", (number - series->first) * series->shapes + mask->id);
+    to = cli_put_integer(to, ",\"image_id\":", number);
+    to = cli_put_integer(to, ",\"category_id\":", kind + 1);
+    to = cli_put_integer(to, ",\"iscrowd\":0,\"shape_id\":", mask->id);
+    to = cli_put_integer(to, ",\"area\":", (uint32_t)mask->area);
+    to = cli_put_integer(to, ",\"bbox\":[", (uint32_t)box[0]);
+    to = cli_put_integer(to, ",", (uint32_t)box[1]);
+    to = cli_put_integer(to, ",", (uint32_t)(box[2] - box[0]));
+    to = cli_put_integer(to, ",", (uint32_t)(box[3] - box[1]));
+    to = put_whole_box(cli_put(to, "],\"full_bbox\":["), contour);
+    to = cli_put(to, "],\"corners\":[");
+    for (uint32_t k = 0; k < contour->corners; k++)
+        to = put_places(k > 0 ? cli_put(to, ",") : to, contour->points[k], 2);
+    to = cli_put_integer(to, "],\"segmentation\":{\"size\":[", series->picture.frame.height);
+    to = cli_put_integer(to, ",", series->picture.frame.width);
+    to = put_counts(cli_put(to, "],\"counts\":\""), mask);
+    return end_at(json, cli_put(to, "\"}}"));
 }

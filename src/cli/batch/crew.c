@@ -38,7 +38,7 @@ static uint32_t plan(cli_crew *crew) {
     bool on_gpu = frame->memory == TRISPAWN_MEMORY_DEVICE, raw = series->form == CLI_FORM_RAW;
     bool host_bound = series->labels || series->encode.encoder == TRISPAWN_ENCODER_STB;
     uint64_t threads = CLI_MIN(trispawn_thread_count(series->call->context), TRISPAWN_MAX_THREADS);
-    uint64_t bytes = (uint64_t)frame->width * frame->height * frame->channels;
+    uint64_t bytes = cli_picture_bytes(frame);
     uint64_t workers = CLI_MIN(CLI_MIN(threads, crew->pictures), MAX_CREW_BYTES / bytes);
     if (on_gpu && (raw || !host_bound))
         workers = CLI_MIN(workers, raw ? GPU_RAW_WORKERS : GPU_WORKERS);
@@ -71,7 +71,7 @@ static void show_progress(const cli_crew *crew, double seconds) {
     double rate = (double)made / seconds;
     char line[160];
     int length = snprintf(line, sizeof line, "%" PRIu64 " of %" PRIu64 " %s,", done, crew->pictures,
-                          cli_is_animation(crew->series) ? "frames" : "scenes");
+                          crew->series->animated ? "frames" : "scenes");
     if (made > 0) {
         uint64_t left = (uint64_t)((double)(crew->pictures - done) / rate + 0.5);
         (void)snprintf(line + length, sizeof line - (size_t)length,

@@ -12,18 +12,36 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/batch/catalog.h"
 #include "cli/batch/manifest.h"
 
 static const char NAME[] = "trispawn.ini", COMMAND[] = "# command = ";
 
+enum { ANNOTATION_BYTES = 96 };
+
+/* A run without --annotate has no such lines, so that it resumes what release 1.0 wrote. */
+static void describe_annotations(const cli_series *series, char text[ANNOTATION_BYTES]) {
+    char *to = text;
+    *to = '\0';
+    if (!cli_annotates(series))
+        return;
+    for (cli_file_kind kind = CLI_FILE_IDS; kind < CLI_FILE_KINDS; kind++)
+        if (series->writes[kind])
+            to = stpcpy(stpcpy(to, to == text ? "# annotate = " : ","), cli_annotation_names[kind]);
+    to = trispawn_format_integer(stpcpy(to, "\n# min-area = "), series->min_area);
+    (void)stpcpy(to, "\n");
+}
+
 static trispawn_status describe(const cli_series *series, char **text) {
-    char *recipe, form[64] = "folder";
+    char *recipe, form[64] = "folder", annotations[ANNOTATION_BYTES];
+    describe_annotations(series, annotations);
     CLI_TRY(cli_recipe_text(series->call->recipe, &recipe));
     if (series->form == CLI_FORM_TARS)
         (void)snprintf(form, sizeof form, "tar\n# tar-scenes = %" PRIu64, series->part_size);
-    int length = asprintf(text, "%s%s%s\n# format = %s\n# labels = %s\n# encoder = %s\n", recipe,
-                          COMMAND, series->call->command->name, form, series->labels ? "yes" : "no",
-                          series->encode.encoder == TRISPAWN_ENCODER_STB ? "stb" : "runs");
+    int length =
+        asprintf(text, "%s%s%s\n# format = %s\n# labels = %s\n# encoder = %s\n%s", recipe, COMMAND,
+                 series->call->command->name, form, series->labels ? "yes" : "no",
+                 series->encode.encoder == TRISPAWN_ENCODER_STB ? "stb" : "runs", annotations);
     free(recipe);
     return length < 0 ? cli_no_memory() : TRISPAWN_OK;
 }
@@ -64,14 +82,16 @@ static bool is_empty_folder(DIR *parent, const char *name) {
 }
 
 /* Gives the name of any entry that a run might take for its own work, or else "". */
-static trispawn_status find_numbered(const char *folder, bool even_empty, char name[NAME_MAX + 1]) {
+static trispawn_status find_numbered(const cli_series *series, bool even_empty,
+                                     char name[NAME_MAX + 1]) {
+    const char *folder = series->folder;
     DIR *listing = opendir(folder);
     if (!listing)
         return cli_fail(TRISPAWN_ERROR_FILE, "cannot use %s as a folder: %s", folder,
                         strerror(errno));
     name[0] = '\0';
     for (const struct dirent *entry; !name[0] && (entry = readdir(listing));)
-        if (could_be_ours(entry->d_name) &&
+        if ((could_be_ours(entry->d_name) || cli_is_catalog(series, entry->d_name)) &&
             (even_empty || !is_empty_folder(listing, entry->d_name)))
             (void)snprintf(name, NAME_MAX + 1, "%s", entry->d_name);
     (void)closedir(listing);
@@ -130,13 +150,13 @@ static trispawn_status claim(const cli_series *series, const char *text, int *ho
     struct stat about;
     (void)snprintf(path, sizeof path, "%s/%s", series->folder, NAME);
     /* In this order, since another shard may write the manifest and then its files meanwhile. */
-    CLI_TRY(find_numbered(series->folder, true, numbered));
+    CLI_TRY(find_numbered(series, true, numbered));
     bool absent = stat(path, &about) != 0 && errno == ENOENT;
     if (absent && numbered[0])
         return cli_invalid("%s holds %s, but no %s to say what made it; use another folder",
                            series->folder, numbered, NAME);
     if (!absent && is_abandoned(path)) {
-        CLI_TRY(find_numbered(series->folder, false, numbered));
+        CLI_TRY(find_numbered(series, false, numbered));
         absent = !numbered[0];
     }
     if (absent) {

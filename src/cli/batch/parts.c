@@ -2,15 +2,16 @@
  * itself is the only record of progress. */
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/batch/coco.h"
+#include "cli/batch/catalog.h"
+#include "cli/batch/labels.h"
 #include "cli/batch/parts.h"
 #include "cli/batch/tar.h"
 
@@ -30,15 +31,23 @@ static void sweep(const char *folder) {
 static trispawn_status open_unless_done(trispawn_context *context, const cli_part *part,
                                         const char *path, uint64_t (*scenes_in)(const char *head),
                                         trispawn_output **output) {
-    char head[CLI_TAR_BLOCK + 1] = "";
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (file >= 0) {
-        bool done = read(file, head, CLI_TAR_BLOCK) > 0 && scenes_in(head) >= part->count;
-        (void)close(file);
-        if (done)
-            return TRISPAWN_OK;
-    }
-    return trispawn_output_open(context, path, output);
+    return cli_pictures_in(path, scenes_in) >= part->count
+               ? TRISPAWN_OK
+               : trispawn_output_open(context, path, output);
+}
+
+static uint64_t fragment_pictures(const char *head) {
+    return strtoull(head, NULL, 10);
+}
+
+/* That of a longer run will not do, since a fragment is merged whole. */
+static trispawn_status open_fragment(const cli_series *series, trispawn_context *context,
+                                     cli_part *part) {
+    char path[PATH_MAX];
+    cli_fragment_path(path, series, part->index);
+    if (cli_pictures_in(path, fragment_pictures) == part->count)
+        return TRISPAWN_OK;
+    return trispawn_output_open(context, path, &part->coco);
 }
 
 static trispawn_status open_tar(const cli_series *series, trispawn_context *context,
@@ -48,7 +57,7 @@ static trispawn_status open_tar(const cli_series *series, trispawn_context *cont
     CLI_TRY(open_unless_done(context, part, path, cli_tar_scenes, &part->tar));
     (void)snprintf(path, sizeof path, "%s/%06" PRIu64 ".json", series->folder, part->index);
     if (series->labels)
-        CLI_TRY(open_unless_done(context, part, path, cli_coco_scenes, &part->coco));
+        CLI_TRY(open_unless_done(context, part, path, cli_labelled_scenes, &part->coco));
     part->done = !part->tar && !part->coco;
     return TRISPAWN_OK;
 }
@@ -63,8 +72,10 @@ static trispawn_status open_folder(const cli_series *series, trispawn_context *c
                         strerror(errno));
     if (!part->fresh && series->form == CLI_FORM_FOLDERS)
         sweep(path);
+    if (series->needs_fragments)
+        return open_fragment(series, context, part);
     cli_path_in_part(path, series, part->index, "labels.json");
-    return series->labels ? open_unless_done(context, part, path, cli_coco_scenes, &part->coco)
+    return series->labels ? open_unless_done(context, part, path, cli_labelled_scenes, &part->coco)
                           : TRISPAWN_OK;
 }
 
@@ -73,8 +84,13 @@ trispawn_status cli_open_part(const cli_series *series, trispawn_context *contex
     *part = cli_part_at(series, nth);
     if (cli_is_streamed(series))
         return TRISPAWN_OK;
-    if (nth == 0 && series->shard.count == 1) /* or the hidden files might be another shard's */
+    if (nth == 0 && series->shard.count == 1) { /* or the hidden files might be another shard's */
+        char fragments[PATH_MAX];
+        cli_fragment_path(fragments, series, 0);
+        *strrchr(fragments, '/') = '\0';
         sweep(series->folder);
+        sweep(fragments);
+    }
     return series->form == CLI_FORM_TARS ? open_tar(series, context, part)
                                          : open_folder(series, context, part);
 }

@@ -5,9 +5,7 @@
 
 enum { WRITE_BYTES = 128 << 10, MAX_HELD_BYTES = 64 << 20 };
 
-trispawn_status cli_append(cli_bytes *bytes, const void *data, size_t count) {
-    if (count == 0)
-        return TRISPAWN_OK;
+trispawn_status cli_make_room(cli_bytes *bytes, size_t count) {
     if (count > bytes->capacity - bytes->count) {
         size_t capacity = CLI_MAX(bytes->count + count, 2 * bytes->capacity);
         char *grown = realloc(bytes->data, capacity);
@@ -16,6 +14,13 @@ trispawn_status cli_append(cli_bytes *bytes, const void *data, size_t count) {
         bytes->data = grown;
         bytes->capacity = capacity;
     }
+    return TRISPAWN_OK;
+}
+
+trispawn_status cli_append(cli_bytes *bytes, const void *data, size_t count) {
+    if (count == 0)
+        return TRISPAWN_OK;
+    CLI_TRY(cli_make_room(bytes, count));
     memcpy(bytes->data + bytes->count, data, count);
     bytes->count += count;
     return TRISPAWN_OK;

@@ -11,6 +11,9 @@ typedef struct cli_bytes {
     size_t count, capacity;
 } cli_bytes;
 
+/* For `count` more bytes. */
+trispawn_status cli_make_room(cli_bytes *bytes, size_t count);
+
 trispawn_status cli_append(cli_bytes *bytes, const void *data, size_t count);
 
 typedef struct cli_spool {

@@ -1,18 +1,13 @@
-/* One thread of a series: it draws a lot, encodes it and writes it, then takes the next. */
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-#include "cli/batch/coco.h"
-#include "cli/batch/parts.h"
-#include "cli/batch/tar.h"
+/* One thread of a series: it takes a lot through drawing, labelling, encoding and writing, and then
+ * takes the next. */
 #include "cli/batch/worker.h"
 
-/* What a worker knows of each picture of its lot. */
-typedef struct need {
-    bool lacks[2];  /* the picture's file, and its id map's */
-    size_t ids_end; /* in `id_files` */
-} need;
+#include <stdlib.h>
+
+#include "cli/batch/annotator.h"
+#include "cli/batch/labels.h"
+#include "cli/batch/parts.h"
+#include "cli/batch/tar.h"
 
 typedef struct worker {
     const cli_series *series;
@@ -20,203 +15,94 @@ typedef struct worker {
     cli_dealer *dealer;
     cli_lane *lane;
     cli_lot lot;
-    cli_picture picture; /* of the scene or the time in hand */
-    need *needs;
-    trispawn_buffer *pixels, *host_pixels; /* the second only to bring back those of a GPU */
-    trispawn_recipe *recipe;
-    char *recipe_texts;
-    const char **recipes;
-    size_t recipe_bytes; /* the room for each text */
-    cli_bytes id_files;  /* a tar takes each id map after its picture */
-    cli_spool output, json;
+    cli_easel easel;
+    cli_filer filer;
+    cli_annotator annotator;
     cli_labeller labeller;
-    bool receiving_ids;
+    trispawn_buffer *host_pixels; /* to bring back a GPU's raw frames */
+    cli_spool output, json;
+    cli_file_kind encoding;
 } worker;
-
-static size_t picture_bytes(const trispawn_frame *frame) {
-    return (size_t)frame->width * frame->height * frame->channels;
-}
 
 static trispawn_status open_worker(worker *self, const trispawn_context_desc *desc, uint32_t most) {
     const cli_series *series = self->series;
-    size_t bytes = picture_bytes(&series->picture.frame) * most;
+    const trispawn_frame *frame = &series->picture.frame;
     CLI_TRY(trispawn_context_create(desc, &self->context));
     trispawn_context *context = self->context;
     trispawn_set_progress(context, cli_dealer_stopped, self->dealer);
     CLI_TRY(trispawn_set_stream(context, TRISPAWN_STREAM_PER_THREAD));
-    CLI_TRY(trispawn_alloc(context, series->picture.frame.memory, bytes, &self->pixels));
-    if (series->picture.frame.memory == TRISPAWN_MEMORY_DEVICE &&
-        (series->labels || series->form == CLI_FORM_RAW))
-        CLI_TRY(trispawn_alloc(context, TRISPAWN_MEMORY_HOST, bytes, &self->host_pixels));
-    CLI_TRY(trispawn_recipe_clone(context, series->call->recipe, &self->recipe));
-    self->recipe_bytes =
-        trispawn_recipe_write(self->recipe, NULL, 0) + 3 * (size_t)TRISPAWN_NUMBER_BYTES;
-    self->recipe_texts = calloc(most, self->recipe_bytes);
-    self->recipes = calloc(most, sizeof *self->recipes);
-    self->needs = calloc(most, sizeof *self->needs);
-    if (!self->recipe_texts || !self->recipes || !self->needs)
-        return cli_no_memory();
+    CLI_TRY(cli_open_easel(&self->easel, series, context, most));
+    if (frame->memory == TRISPAWN_MEMORY_DEVICE && series->form == CLI_FORM_RAW)
+        CLI_TRY(trispawn_alloc(context, TRISPAWN_MEMORY_HOST, cli_picture_bytes(frame) * most,
+                               &self->host_pixels));
     self->output.lot = self->json.lot = &self->lot;
-    return series->labels ? cli_open_labeller(&self->labeller, series) : TRISPAWN_OK;
+    CLI_TRY(cli_open_filer(&self->filer, series, &self->output, most));
+    if (cli_has_boxes(series))
+        return cli_open_annotator(&self->annotator, &self->easel, &self->filer, &self->json);
+    return series->labels ? cli_open_labeller(&self->labeller, series, context, most) : TRISPAWN_OK;
 }
 
 static void close_worker(worker *self) {
     cli_close_labeller(&self->labeller);
+    cli_close_annotator(&self->annotator);
+    cli_close_filer(&self->filer);
+    cli_close_easel(&self->easel);
     free(self->json.held.data);
     free(self->output.held.data);
-    free(self->id_files.data);
-    free(self->needs);
-    free(self->recipes);
-    free(self->recipe_texts);
-    trispawn_recipe_destroy(self->recipe);
     trispawn_buffer_destroy(self->host_pixels);
-    trispawn_buffer_destroy(self->pixels);
     trispawn_context_destroy(self->context);
 }
 
-/* Whether any of the lot's pictures, or of its id maps, is still to be written. */
-static bool find_lacking(worker *self, bool ids) {
-    const cli_part *part = self->lot.part;
-    bool any = false;
-    for (uint32_t i = 0; i < self->lot.count; i++) {
-        bool lacks = self->series->form == CLI_FORM_TARS ? part->tar != NULL : true;
-        if (self->series->form != CLI_FORM_TARS && !part->fresh) {
-            char path[PATH_MAX];
-            cli_picture_path(path, self->series, self->lot.first + i, ids);
-            lacks = access(path, F_OK) != 0;
-        }
-        any |= self->needs[i].lacks[ids] = lacks;
-    }
-    return any;
-}
-
-static trispawn_status draw_scenes(worker *self, bool ids, const trispawn_frame *frame) {
-    cli_picture *picture = &self->picture;
-    trispawn_layer layers[TRISPAWN_MAX_LAYERS];
-    trispawn_draw_desc draw = picture->draw;
-    draw.rule = ids ? TRISPAWN_RULE_IDS : draw.rule;
-    cli_layers_of(picture, layers);
-    return trispawn_draw_layers(self->context, &draw, layers, picture->layers, frame);
-}
-
-/* Makes the worker's recipe that of one picture alone. */
-static trispawn_status turn_to(worker *self, uint64_t number) {
-    char value[TRISPAWN_NUMBER_BYTES];
-    if (cli_is_animation(self->series))
-        return cli_set_time(self->context, &self->series->picture, number, self->recipe);
-    (void)trispawn_format_integer(value, number);
-    return trispawn_recipe_set(self->context, self->recipe, "scene", value);
-}
-
-static trispawn_status draw_lot(worker *self, bool ids, trispawn_frame *frame) {
-    *frame = self->picture.frame;
-    frame->pixels = trispawn_buffer_data(self->pixels);
-    frame->channels = ids ? 3 : frame->channels;
-    trispawn_frame one = *frame;
-    frame->count = self->lot.count;
-    if (!cli_is_animation(self->series)) {
-        for (uint32_t i = 0; i < self->picture.layers; i++)
-            self->picture.scenes[i].scene = self->lot.first;
-        return draw_scenes(self, ids, frame);
-    }
-    for (uint32_t i = 0; i < frame->count; i++, one.pixels += picture_bytes(frame)) {
-        CLI_TRY(turn_to(self, self->lot.first + i));
-        CLI_TRY(
-            trispawn_recipe_resolve(self->context, self->recipe, NULL, &self->picture.draw, NULL));
-        CLI_TRY(draw_scenes(self, ids, &one));
-    }
-    return TRISPAWN_OK;
-}
-
-static trispawn_status fetch(worker *self, const trispawn_frame *frame, const uint8_t **pixels) {
-    *pixels = frame->pixels;
-    if (frame->memory == TRISPAWN_MEMORY_HOST)
-        return TRISPAWN_OK;
-    void *host = trispawn_buffer_data(self->host_pixels);
-    *pixels = host;
-    return trispawn_copy(self->context, host, TRISPAWN_MEMORY_HOST, frame->pixels, frame->memory,
-                         picture_bytes(frame) * frame->count);
-}
-
-/* Each PNG carries the recipe that renders it alone. */
-static trispawn_status write_recipes(worker *self) {
-    for (uint32_t i = 0; i < self->lot.count; i++) {
-        char *text = self->recipe_texts + i * self->recipe_bytes;
-        CLI_TRY(turn_to(self, self->lot.first + i));
-        (void)trispawn_recipe_write(self->recipe, text, self->recipe_bytes);
-        self->recipes[i] = text;
-    }
-    return TRISPAWN_OK;
-}
-
-static trispawn_status write_loose(worker *self, uint32_t index, const void *file, size_t bytes) {
-    if (!self->needs[index].lacks[self->receiving_ids])
-        return TRISPAWN_OK;
-    char path[PATH_MAX];
-    cli_sink sink;
-    cli_picture_path(path, self->series, self->lot.first + index, self->receiving_ids);
-    CLI_TRY(cli_sink_open(&sink, self->context, path, true));
-    return cli_sink_close(&sink, cli_sink_write(&sink, file, bytes));
-}
-
-static trispawn_status write_member(worker *self, uint32_t index, const void *file, size_t bytes) {
-    if (self->receiving_ids) {
-        self->needs[index].ids_end = self->id_files.count + bytes;
-        return cli_append(&self->id_files, file, bytes);
-    }
-    char name[CLI_NAME_BYTES];
-    uint64_t scenes = self->lot.part->count;
-    cli_picture_name(name, self->lot.first + index, false);
-    CLI_TRY(cli_tar_add(&self->output, scenes, name, file, bytes));
-    if (!self->series->labels)
-        return TRISPAWN_OK;
-    size_t start = index > 0 ? self->needs[index - 1].ids_end : 0;
-    cli_picture_name(name, self->lot.first + index, true);
-    return cli_tar_add(&self->output, scenes, name, self->id_files.data + start,
-                       self->needs[index].ids_end - start);
-}
-
-/* A failure is reported here, before trispawn_encode puts its own message in its place. */
-static int receive(void *user, uint32_t index, const void *file, size_t bytes) {
-    worker *self = user;
-    trispawn_status status =
-        self->series->form == CLI_FORM_TARS   ? write_member(self, index, file, bytes)
-        : self->series->form == CLI_FORM_FILM ? cli_append(&self->output.held, file, bytes)
-                                              : write_loose(self, index, file, bytes);
+/* A callback's failure is reported here, before the library puts its own message in its place. */
+static int reply(worker *self, trispawn_status status) {
     if (status != TRISPAWN_OK)
         cli_stop_dealer(self->dealer, self->context, status);
     return status != TRISPAWN_OK;
 }
 
-static trispawn_status encode_lot(worker *self, bool ids, const trispawn_frame *frame) {
+static int receive_file(void *user, uint32_t index, const void *file, size_t bytes) {
+    worker *self = user;
+    return reply(self, self->series->form == CLI_FORM_FILM
+                           ? cli_append(&self->output.held, file, bytes)
+                           : cli_file(&self->filer, self->encoding, index, file, bytes));
+}
+
+static int receive_masks(void *user, uint32_t index, const trispawn_mask *masks, size_t count) {
+    worker *self = user;
+    return reply(self, cli_annotate(&self->annotator, index, masks, count));
+}
+
+static trispawn_status encode_lot(worker *self, cli_file_kind kind, const trispawn_frame *frame) {
     trispawn_encode_desc desc = self->series->encode;
-    if (!ids) {
-        CLI_TRY(write_recipes(self));
-        desc.recipes = self->recipes;
+    if (kind == CLI_FILE_PICTURE) {
+        CLI_TRY(cli_write_recipes(&self->easel, &self->lot));
+        desc.recipes = self->easel.recipes;
     }
     desc.film_first = desc.film_frames ? (uint32_t)self->lot.first : 0;
-    self->receiving_ids = ids;
-    return trispawn_encode(self->context, &desc, frame, receive, self);
+    self->encoding = kind;
+    return trispawn_encode(self->context, &desc, frame, receive_file, self);
 }
 
 static trispawn_status make_files(worker *self, bool *made) {
+    const cli_series *series = self->series;
     trispawn_frame frame;
-    const uint8_t *pixels;
-    bool pictures = find_lacking(self, false), coco = self->json.sink.file;
-    bool ids = self->series->labels && find_lacking(self, true);
-    *made = pictures || ids || coco;
-    self->id_files.count = 0;
-    if (ids || coco)
-        CLI_TRY(draw_lot(self, true, &frame));
-    if (coco) {
-        CLI_TRY(fetch(self, &frame, &pixels));
-        CLI_TRY(cli_write_coco(&self->labeller, &self->json, pixels));
-    }
-    if (ids)
-        CLI_TRY(encode_lot(self, true, &frame));
-    if (pictures) {
-        CLI_TRY(draw_lot(self, false, &frame));
-        CLI_TRY(encode_lot(self, false, &frame));
+    bool lacks[CLI_FILE_KINDS];
+    for (cli_file_kind kind = 0; kind < CLI_FILE_KINDS; kind++)
+        lacks[kind] = cli_find_lacking(&self->filer, kind);
+    bool boxes = self->json.sink.file || lacks[CLI_FILE_COCO] || lacks[CLI_FILE_YOLO];
+    *made = lacks[CLI_FILE_PICTURE] || lacks[CLI_FILE_IDS] || boxes;
+    if (lacks[CLI_FILE_IDS] || boxes)
+        CLI_TRY(cli_draw_lot(&self->easel, &self->lot, true, &frame));
+    if (boxes)
+        CLI_TRY(series->labels
+                    ? cli_write_labels(&self->labeller, &self->json, &frame)
+                    : trispawn_label_masks(self->context, &frame, (uint32_t)series->shapes,
+                                           series->min_area, receive_masks, self));
+    if (lacks[CLI_FILE_IDS])
+        CLI_TRY(encode_lot(self, CLI_FILE_IDS, &frame));
+    if (lacks[CLI_FILE_PICTURE]) {
+        CLI_TRY(cli_draw_lot(&self->easel, &self->lot, false, &frame));
+        CLI_TRY(encode_lot(self, CLI_FILE_PICTURE, &frame));
     }
     return self->output.sink.file && cli_ends_part(&self->lot) ? cli_tar_end(&self->output)
                                                                : TRISPAWN_OK;
@@ -224,13 +110,16 @@ static trispawn_status make_files(worker *self, bool *made) {
 
 static trispawn_status make_streamed(worker *self) {
     trispawn_frame frame;
-    const uint8_t *pixels;
-    CLI_TRY(draw_lot(self, false, &frame));
+    CLI_TRY(cli_draw_lot(&self->easel, &self->lot, false, &frame));
     if (self->series->form == CLI_FORM_FILM)
-        return encode_lot(self, false, &frame);
-    CLI_TRY(fetch(self, &frame, &pixels));
+        return encode_lot(self, CLI_FILE_PICTURE, &frame);
+    size_t bytes = cli_picture_bytes(&frame) * frame.count;
+    void *pixels = self->host_pixels ? trispawn_buffer_data(self->host_pixels) : frame.pixels;
+    if (self->host_pixels)
+        CLI_TRY(trispawn_copy(self->context, pixels, TRISPAWN_MEMORY_HOST, frame.pixels,
+                              frame.memory, bytes));
     CLI_TRY(cli_await_turn(self->lot.turns, cli_turn_of(&self->lot)));
-    return cli_sink_write(&self->output.sink, pixels, picture_bytes(&frame) * frame.count);
+    return cli_sink_write(&self->output.sink, pixels, bytes);
 }
 
 static trispawn_status make_lot(worker *self) {
@@ -260,7 +149,7 @@ static trispawn_status make_lots(worker *self) {
 }
 
 void cli_work(cli_dealer *dealer, const trispawn_context_desc *desc) {
-    worker self = {.series = dealer->series, .dealer = dealer, .picture = dealer->series->picture};
+    worker self = {.series = dealer->series, .dealer = dealer};
     trispawn_status status = open_worker(&self, desc, dealer->lot_pictures);
     if (status == TRISPAWN_OK)
         status = make_lots(&self);
