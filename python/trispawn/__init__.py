@@ -10,6 +10,7 @@ from ._device_array import DeviceArray
 from ._devices import Gpu, gpus
 from ._errors import CudaError, Error, FileError, InvalidError, OutOfMemoryError, UnavailableError
 from ._files import encode, save
+from ._labels import Annotated, annotate, kinds, label
 from ._particles import Particles
 from ._recipe import Option, Options, Recipe, options, presets
 from ._stages import VERTEX, animate, batch, corners, draw, fill, move, render, spawn, vertices
@@ -18,6 +19,7 @@ __version__: str = _c.library.trispawn_version().decode()
 
 __all__ = [
     "VERTEX",
+    "Annotated",
     "CudaError",
     "DeviceArray",
     "Error",
@@ -31,12 +33,15 @@ __all__ = [
     "Recipe",
     "UnavailableError",
     "animate",
+    "annotate",
     "batch",
     "corners",
     "draw",
     "encode",
     "fill",
     "gpus",
+    "kinds",
+    "label",
     "move",
     "options",
     "presets",

@@ -17,12 +17,14 @@ MEMORY_HOST, MEMORY_DEVICE = range(2)
 DEVICE_AUTO, DEVICE_CPU, DEVICE_CUDA = range(3)
 LAYOUT_INTERLEAVED, LAYOUT_PLANAR = range(2)
 RULE_IDS = 4
-BACKGROUND_FRAME, BACKGROUND_PICTURE = 2, 4
+BACKGROUND_FRAME, BACKGROUND_PICTURE, BACKGROUND_PALETTE = 2, 4, 5
 EMITTER_IMAGE = 5
 COLORING_IMAGE = 3
 ALONG_AGE = 4
 STAGE_DRAW = 2
-MAX_IDS = 16777215
+MAX_IDS, MAX_CORNERS, MAX_KINDS = 16777215, 64, 256
+DISC, BOX = range(2)
+FILL_IMAGE = 2
 GENERATORS = {"philox": 0, "xorwow": 1, "mtgp32": 2, "minstd": 3}
 ELEMENTS = {"float32": 0, "float16": 1, "bfloat16": 2, "uint32": 3, "int32": 4}
 FORMATS = {"png": 1, "jpeg": 2, "bmp": 3, "tga": 4}
@@ -147,12 +149,15 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "option_at": (POINTER(Option), c_size_t),
     "any_preset_at": (POINTER(Builtin), c_size_t),
     "parse_distribution": (c_int, _P, c_char_p, _P),
-    "spawn": (c_int, _P, _P, _P),
+    "spawn_batch": (c_int, _P, _P, u32, _P),
     "fill": (c_int, _P, _P, _P),
     "move": (c_int, _P, _P, ctypes.c_double, _P, _P),
     "draw_layers": (c_int, _P, _P, _P, u32, _P),
     "vertices": (c_int, _P, _P, _P, _P),
     "corners": (c_int, _P, _P, _P, _P),
+    "label": (c_int, _P, _P, u32, _P, _P),
+    "list_kinds": (c_int, _P, _P, u32, _P, _P),
+    "categories": (c_int, _P, _P, u32, u32, c_int, _P),
     "format_of_path": (i32, c_char_p),
     "encode": (c_int, _P, _P, _P, Receive, _P),
     "save": (c_int, _P, _P, _P, c_char_p),

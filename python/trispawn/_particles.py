@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import functools
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, make_dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from . import _c
 from ._call import Call
 from ._errors import InvalidError
-from ._views import as_input
+from ._views import View, as_input
 
 Array = TypeVar("Array")
 
@@ -73,9 +74,11 @@ def arrays_needed(scene: Any, *, drawn: bool = False) -> set[str]:
     } | set(() if drawn else _BASIC)
 
 
-def make_arrays(call: Call, names: Iterable[str], count: int, prefix: str) -> dict[str, Any]:
+def make_arrays(
+    call: Call, names: Iterable[str], axes: tuple[int, ...], prefix: str
+) -> dict[str, Any]:
     return {
-        name: call.make(prefix + name, (count, *rest), dtype)
+        name: call.make(prefix + name, (*axes, *rest), dtype)
         for name, (dtype, rest) in PARTICLE.items()
         if name in names
     }
@@ -110,16 +113,46 @@ def by_layer(shapes: Any) -> dict[str, Any]:
     return {"": shapes}
 
 
-def point_at(call: Call, columns: Columns, count: int | None = None, prefix: str = "") -> Any:
+def axes_of(call: Call, columns: Columns, prefix: str = "") -> tuple[int, ...]:
+    """(count,), or (scenes, count), as most of the call's arrays have it. So one of another shape
+    is the one that gets the blame."""
+    found = [
+        view.shape[:2] if len(view.shape) == len(rest) + 2 else (*view.shape, 0)[:1]
+        for name, (_, rest) in columns.items()
+        if (view := call.views.get(prefix + name))
+    ]
+    return max(found, key=found.count, default=(0,))
+
+
+def point_at(call: Call, columns: Columns, axes: tuple[int, ...], prefix: str = "") -> Any:
     """The trispawn_particles or trispawn_triangles of the call's arrays."""
     struct = _c.new(_c.Triangles if columns is TRIANGLE else _c.Particles)
     for name, (dtype, rest) in columns.items():
         if view := call.views.get(prefix + name):
-            count = (*view.shape, 0)[0] if count is None else count
-            view.require(dtype, (count, *rest))
-            view.require_packed(1 if name == "color" else 0)
+            sides = view.shape[-2] if len(view.shape) == len(axes) + 2 else 3
+            view.require(dtype, (*axes, sides, 2) if name == "corners" else (*axes, *rest))
             if name == "color":
-                struct.color_pitch = view.pitch(0, 3)
+                struct.color_pitch = _color_pitch(view)
+            else:
+                view.require_packed()
+            if name == "corners":
+                if not 3 <= sides <= _c.MAX_CORNERS:
+                    raise InvalidError(
+                        f"{view.name} has {sides} to a polygon, but must have 3 to {_c.MAX_CORNERS}"
+                    )
+                struct.sides = sides
             setattr(struct, name, view.pointer)
-            struct.count, struct.memory = count, view.memory
+            struct.count, struct.memory = math.prod(axes), view.memory
     return struct
+
+
+def _color_pitch(view: View) -> int:
+    """One pitch must lead through a whole batch."""
+    last = len(view.shape) - 1
+    view.require_packed(last)
+    if last == 1 or view.shape[1] == 1:
+        return view.pitch(0, 3)
+    pitch = view.pitch(1, 3)
+    if view.pitch(0, pitch * view.shape[1]) != pitch * view.shape[1]:
+        raise view.bad_strides()
+    return pitch

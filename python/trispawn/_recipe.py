@@ -35,7 +35,7 @@ class Options(TypedDict, total=False):
     preset: str
     recipe: Recipe | File
     size: tuple[int, int] | str  # (width, height)
-    count: float
+    count: float | tuple[int, int] | str
     first: int
     seed: int | Literal["random"]
     scene: int
@@ -73,7 +73,14 @@ class Options(TypedDict, total=False):
     opacity_over_life: Curve
     burst: int
     streak: float
-    blend: Literal["over", "add"]
+    blend: Literal["over", "add", "mesh"]
+    placement: Literal["random", "even"]
+    shape: str | Sequence[str]  # one of several, by chance
+    stretch: Distribution
+    irregular: float
+    mesh: tuple[int, int, float] | str  # (columns, rows, jitter)
+    fill: str | ArrayLike
+    fill_every: int
 
 
 @functools.cache
@@ -86,8 +93,8 @@ def _text_of_several(name: str, values: Sequence[Any]) -> bytes:
     """The option's syntax says what they are: a list, a colour, a size, or else a range."""
     row = rows_by_keyword().get(name)
     syntax = row.syntax if row else b""
-    if b"," in syntax:
-        return b",".join(text_of(name, one) for one in values)
+    if b"," in syntax or name == "shape":
+        return (b"+" if name == "shape" else b",").join(text_of(name, one) for one in values)
     if b"COLOR" in syntax:
         whole = all(isinstance(one, numbers.Integral) and 0 <= int(one) <= 255 for one in values)
         if len(values) != 3 or not whole:
@@ -102,8 +109,8 @@ def text_of(name: str, value: Any) -> bytes:
     """A Python value as the command line would spell it."""
     if is_picture(value):
         raise InvalidError(
-            f"{name} is a picture, which only the background, emit and color of a call can be: "
-            "a Recipe names files"
+            f"{name} is a picture, which only the background, emit, color and fill of a call "
+            "can be: a Recipe names files"
         )
     if isinstance(value, np.ndarray):
         value = list(value) if value.ndim else value[()]

@@ -5,13 +5,14 @@ from __future__ import annotations
 import ctypes
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal, TypedDict, overload
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _c
 from ._call import Call, calling, take_running
+from ._drawing import Drawing, Keywords, PictureKeywords, Running
 from ._errors import InvalidError, choice, integer
 from ._particles import (
     PARTICLE,
@@ -19,6 +20,7 @@ from ._particles import (
     Particles,
     Shapes,
     arrays_needed,
+    axes_of,
     by_layer,
     columns_of,
     inputs,
@@ -27,9 +29,9 @@ from ._particles import (
     particles_of,
     point_at,
 )
-from ._recipe import Distribution, Options, text_of
+from ._recipe import Distribution, text_of
 from ._requests import Requests, warn_of_spawning
-from ._views import as_frame, as_rows, ids_as_frame
+from ._views import as_rows
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -37,56 +39,10 @@ if TYPE_CHECKING:
 VERTEX = np.dtype(_c.Vertex)
 
 Host = Literal["auto", "cpu"]
-Layout = Literal["hwc", "chw"]
-
-
-class Running(TypedDict, total=False):
-    threads: int  # default: the cores that the process may use
-    stream: object  # queues the work there; without one, a call returns when it is complete
-
-
-class Keywords(Options, Running, total=False):
-    pass
-
-
-class PictureKeywords(Keywords, total=False):
-    layout: Layout  # the order of the result's axes; default "hwc"
-    over: bool  # draws over what `out` holds, not over the background
-
-
-class _Drawing:
-    """The keywords of a call that makes pictures."""
-
-    def __init__(self, keywords: dict[str, Any], out: Any, *, spawns: bool = True) -> None:
-        self.running, self.writes = take_running(keywords), {} if out is None else {"out": out}
-        self._layout, over = keywords.pop("layout", "hwc"), keywords.pop("over", False)
-        self._chw = choice("layout", self._layout, {"hwc": 0, "chw": 1})
-        self.requests = Requests(keywords, spawns=spawns)
-        if over and out is None:
-            raise InvalidError("over needs out, the picture to draw over")
-        if over:
-            self.requests.draw.background = _c.BACKGROUND_FRAME
-
-    def result(self, call: Call, batch: tuple[int, ...]) -> tuple[Any, Any]:
-        """The array, and its trispawn_frame."""
-        frame, ids, out = self.requests.frame, self.requests.ids, self.writes.get("out")
-        size, channels = (frame.height, frame.width), frame.channels
-        if out is not None and call.views["out"].shape[-3 if self._chw else -1 :][:1] == (4,):
-            channels = 4
-        pixels = (channels, *size) if self._chw else (*size, channels)
-        shape, dtype = (batch + size, "int32") if ids else (batch + pixels, "uint8")
-        result = call.make("out", shape, dtype) if out is None else out
-        view = call.views["out"]
-        view.require(dtype, shape)
-        return result, ids_as_frame(view) if ids else as_frame(view, self._layout)
-
-    def draw(self, call: Call, structs: list[Any], frame: Any) -> None:
-        layers = self.requests.layers(structs)
-        call.context.call("draw_layers", self.requests.draw, layers, len(layers), frame)
 
 
 def _render(batch: tuple[int, ...], out: Any, keywords: dict[str, Any]) -> Any:
-    drawing = _Drawing(keywords, out)
+    drawing = Drawing(keywords, out)
     with calling(drawing.running, {}, drawing.writes) as call:
         result, frame = drawing.result(call, batch)
         if frame.count:
@@ -131,7 +87,7 @@ def animate(
     **options: Unpack[PictureKeywords],
 ) -> Any:
     """Times `time` to `time + frames - 1` along a new first axis. `frames` defaults to the loop."""
-    drawing = _Drawing({**options, "device": device}, out)
+    drawing = Drawing({**options, "device": device}, out)
     requests = drawing.requests
     if frames is None and not requests.scenes[0].loop:
         raise InvalidError("frames is needed, since the scene has no loop")
@@ -148,51 +104,77 @@ def animate(
 
 @overload
 def spawn(
-    *, at: float | None = None, device: Host = "auto", **options: Unpack[Keywords]
+    *,
+    scenes: int | None = None,
+    at: float | None = None,
+    device: Host = "auto",
+    **options: Unpack[Keywords],
 ) -> Particles[NDArray[np.float32 | np.uint8]]: ...
 @overload
 def spawn(
-    *, out: Array, at: float | None = None, device: object = "auto", **options: Unpack[Keywords]
+    *,
+    out: Array,
+    scenes: int | None = None,
+    at: float | None = None,
+    device: object = "auto",
+    **options: Unpack[Keywords],
 ) -> Array: ...
 @overload
 def spawn(
-    *, at: float | None = None, device: object, **options: Unpack[Keywords]
+    *,
+    scenes: int | None = None,
+    at: float | None = None,
+    device: object,
+    **options: Unpack[Keywords],
 ) -> Particles[Any]: ...
 def spawn(
-    *, out: Any = None, at: float | None = None, device: object = "auto", **options: Any
+    *,
+    out: Any = None,
+    scenes: int | None = None,
+    at: float | None = None,
+    device: object = "auto",
+    **options: Any,
 ) -> Any:
     """The particles of a scene at birth, or as they are at the time `at`. `out` is Particles, or a
-    dict of just the arrays to fill. With several layers, it and the result are lists of those."""
+    dict of just the arrays to fill. With several layers, it and the result are lists of those.
+    With `scenes`, each array has a new first axis, as in `batch`."""
+    batch = () if scenes is None else (integer("scenes", scenes, 32),)
     running = take_running(options) | {"device": device}
     requests = Requests(options if at is None else options | {"time": at})
-    scenes = requests.scenes
-    targets = by_layer([None] * len(scenes) if out is None and len(scenes) > 1 else out)
-    if len(targets) != len(scenes):
-        raise InvalidError(f"out must be a list of {len(scenes)}: a set of arrays for each layer")
+    layers = len(requests.scenes)
+    targets = by_layer([None] * layers if out is None and layers > 1 else out)
+    if len(targets) != layers:
+        raise InvalidError(f"out must be a list of {layers}: a set of arrays for each layer")
     writes: dict[str, Any] = {}
     for prefix, target in targets.items():
         writes |= {} if out is None else named(target, PARTICLE, prefix)
     made = []
     with calling(running, {}, writes) as call:
-        for prefix, scene in zip(targets, scenes, strict=True):
+        for prefix, scene in zip(targets, requests.scenes, strict=True):
+            axes = (*batch, scene.count)
             if out is None:
-                arrays = make_arrays(call, arrays_needed(scene), scene.count, prefix)
+                arrays = make_arrays(call, arrays_needed(scene), axes, prefix)
                 made.append(particles_of(arrays))
-            _spawn_layer(call, scene, prefix, None if at is None else requests.time())
+            _spawn_layer(call, scene, axes, prefix, None if at is None else requests.time())
     return out if out is not None else made if len(made) > 1 else made[0]
 
 
-def _spawn_layer(call: Call, scene: Any, prefix: str, time: float | None) -> None:
+def _spawn_layer(
+    call: Call, scene: Any, axes: tuple[int, ...], prefix: str, time: float | None
+) -> None:
     wanted = {name for name in PARTICLE if prefix + name in call.views}
     if not wanted:
         return
-    target = point_at(call, PARTICLE, scene.count, prefix)
-    if time is None:
-        call.context.call("spawn", scene, target)
+    target = point_at(call, PARTICLE, axes, prefix)
+    scenes = math.prod(axes[:-1])
+    if not scenes:
         return
-    make_arrays(call, arrays_needed(scene) - wanted, scene.count, prefix)  # moving reads them all
-    born = point_at(call, PARTICLE, scene.count, prefix)
-    call.context.call("spawn", scene, born)
+    if time is None:
+        call.context.call("spawn_batch", scene, scenes, target)
+        return
+    make_arrays(call, arrays_needed(scene) - wanted, axes, prefix)  # moving reads them all
+    born = point_at(call, PARTICLE, axes, prefix)
+    call.context.call("spawn_batch", scene, scenes, born)
     call.context.call("move", scene, time, born, target)
 
 
@@ -225,14 +207,15 @@ def move(
     with calling(running, reads, writes) as call:
         for index, (prefix, source) in enumerate(sources.items()):
             scene = requests.scenes[index % len(requests.scenes)]
-            born = point_at(call, PARTICLE, None, prefix)
+            axes = axes_of(call, PARTICLE, prefix)
+            born = point_at(call, PARTICLE, axes, prefix)
             if out is None:
                 names = {*named(source, PARTICLE), "angle", "opacity"}
                 names |= arrays_needed(scene, drawn=True)
                 names |= {"color"} if scene.coloring.along == _c.ALONG_AGE else set()
-                arrays = make_arrays(call, names, born.count, "out " + prefix)
+                arrays = make_arrays(call, names, axes, "out " + prefix)
                 made.append(particles_of(arrays) if isinstance(source, Particles) else arrays)
-            target = point_at(call, PARTICLE, born.count, "out " + prefix)
+            target = point_at(call, PARTICLE, axes, "out " + prefix)
             call.context.call("move", scene, requests.time(), born, target)
     return out if out is not None else made[0] if "" in sources else made
 
@@ -245,18 +228,25 @@ def draw(
     device: object = "auto",
     **options: Unpack[PictureKeywords],
 ) -> Any:
-    """Draws Particles, or a dict of some of their arrays, or a dict of triangles: `corners`
-    (N x 3 x 2) and, if wanted, `color` and `opacity`. A list of those is layers, from the bottom
-    up. The result lies where the arrays do."""
-    warn_of_spawning("draw", options)
-    drawing, layers = _Drawing({**options, "device": device}, out, spawns=False), by_layer(shapes)
+    """Draws Particles, or a dict of some of their arrays, or a dict of polygons: `corners`
+    (N x K x 2) and, if wanted, `color` and `opacity`. A list of those is layers, from the bottom
+    up. Arrays with one more axis in front give a batch. The result lies where the arrays do."""
+    drawing, layers = Drawing({**options, "device": device}, out, spawns=False), by_layer(shapes)
+    warn_of_spawning("draw", options, drawing.requests.draw)
     arrays: dict[str, Any] = {}
     for prefix, layer in layers.items():
         arrays |= inputs(layer, columns_of(layer), prefix)
     with calling(drawing.running, arrays, drawing.writes) as call:
-        structs = [point_at(call, columns_of(one), None, prefix) for prefix, one in layers.items()]
-        result, frame = drawing.result(call, ())
-        drawing.draw(call, structs, frame)
+        axes = {prefix: axes_of(call, columns_of(one), prefix) for prefix, one in layers.items()}
+        batches = {one[:-1] for one in axes.values()} or {()}
+        if len(batches) > 1:
+            raise InvalidError("the layers' arrays must all have the same batch axis, or none")
+        structs = [
+            point_at(call, columns_of(one), axes[prefix], prefix) for prefix, one in layers.items()
+        ]
+        result, frame = drawing.result(call, batches.pop())
+        if frame.count:
+            drawing.draw(call, structs, frame)
     return result
 
 
@@ -266,8 +256,8 @@ def _corners(
     running = take_running(keywords)
     requests = Requests(keywords, spawns=False)
     with calling(running, inputs(particles, PARTICLE), {} if out is None else {"out": out}) as call:
-        struct = point_at(call, PARTICLE)
-        shape = (struct.count, 3, last)
+        axes = axes_of(call, PARTICLE)
+        struct, shape = point_at(call, PARTICLE, axes), (*axes, 3, last)
         result = call.make("out", shape, dtype) if out is None else out
         call.views["out"].require(dtype, shape)
         call.views["out"].require_packed()
