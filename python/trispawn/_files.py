@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, Literal
 from . import _c
 from ._call import calling, take_running
 from ._context import Context
+from ._drawing import Layout, Running
 from ._errors import InvalidError, choice, integer
 from ._pictures import is_id_map, pixels_of_ids
 from ._recipe import File, Recipe, text_of
-from ._stages import Layout, Running
 from ._views import as_frame, as_input
 
 if TYPE_CHECKING:
