@@ -363,6 +363,54 @@ static trispawn_status parse(trispawn_context *context, workbench *bench, int va
     return TRISPAWN_OK;
 }
 
+static int note_masks(void *bench, uint32_t picture, const trispawn_mask *masks, size_t count) {
+    (void)picture;
+    for (size_t i = 0; i < count; i++)
+        note(bench, masks[i].counts, masks[i].bytes);
+    return 0;
+}
+
+static trispawn_status label(trispawn_context *context, workbench *bench, int pictures) {
+    trispawn_spawn_desc scene = small_scene();
+    trispawn_draw_desc draw = TRISPAWN_DRAW_DESC_INIT;
+    trispawn_layer layer = {.size = sizeof layer, .scene = &scene};
+    trispawn_frame ids = output_frame(bench);
+    draw.rule = TRISPAWN_RULE_IDS;
+    ids.count = (uint32_t)pictures;
+    size_t shapes = (size_t)ids.count * COUNT;
+    int32_t *areas = (int32_t *)bench->output + OUTPUT_BYTES / sizeof *areas - 6 * shapes;
+    TRY(trispawn_render(context, &scene, &draw, &ids));
+    TRY(trispawn_label(context, &ids, COUNT, areas, areas + shapes));
+    TRY(trispawn_categories(context, &layer, 1, ids.count, bench->memory, areas + 5 * shapes));
+    return trispawn_label_masks(context, &ids, COUNT, 2, note_masks, bench);
+}
+
+static trispawn_status draw_scenes_that_differ(trispawn_context *context, workbench *bench,
+                                               int background) {
+    trispawn_spawn_desc scene = small_scene();
+    trispawn_draw_desc draw = TRISPAWN_DRAW_DESC_INIT;
+    trispawn_frame frame = output_frame(bench);
+    frame.count = 2;
+    frame.width = frame.height = 64;
+    scene.count = scene.cutoff[1] = COUNT / frame.count;
+    scene.coloring =
+        (trispawn_coloring){.kind = TRISPAWN_COLORING_SAMPLE, .picture = bench->picture};
+    scene.sample_side = 5;
+    draw.background = (trispawn_background)background;
+    draw.background_picture = bench->picture;
+    draw.background_colors = scene_of(bench, RAMP).coloring;
+    draw.background_colors.along = TRISPAWN_ALONG_CHANCE;
+    trispawn_particles particles = TRISPAWN_PARTICLES_INIT;
+    particles.memory = bench->memory;
+    particles.count = COUNT;
+    particles.x = (float *)bench->output + OUTPUT_BYTES / 8;
+    particles.y = particles.x + COUNT;
+    particles.radius = particles.y + COUNT;
+    particles.color = (uint8_t *)(particles.radius + COUNT);
+    TRY(trispawn_spawn_batch(context, &scene, frame.count, &particles));
+    return trispawn_draw_particles(context, &draw, &particles, &frame);
+}
+
 #define JOB(work, variant, makes_objects)                                                          \
     { #work " " #variant, work, variant, makes_objects }
 
@@ -410,6 +458,9 @@ const job JOBS[] = {
     JOB(use_layers, 5, true),
     JOB(allocate_for_scene, 5, true),
     JOB(parse, 0, true),
+    JOB(label, 2, false),
+    JOB(draw_scenes_that_differ, TRISPAWN_BACKGROUND_PALETTE, false),
+    JOB(draw_scenes_that_differ, TRISPAWN_BACKGROUND_CROP, false),
 };
 const size_t JOB_COUNT = sizeof JOBS / sizeof *JOBS;
 
