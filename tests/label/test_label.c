@@ -32,7 +32,9 @@ static uint32_t id_of(pattern kind, const maps *map, uint32_t x, uint32_t y, uin
 static maps make_maps(uint32_t width, uint32_t height, uint32_t channels, bool planar,
                       uint32_t count) {
     size_t row = (size_t)width * (planar ? 1 : channels) + 5, plane = row * height + 3;
-    maps map = {TRISPAWN_FRAME_INIT, calloc((size_t)PATTERNS * width * height, 4), count};
+    maps map = {.frame = TRISPAWN_FRAME_INIT,
+                .ids = calloc((size_t)PATTERNS * width * height, 4),
+                .count = count};
     trispawn_frame *frame = &map.frame;
     frame->width = width;
     frame->height = height;

@@ -161,7 +161,8 @@ static void categories_are_the_kinds_that_were_spawned(void **state) {
     trispawn_spawn_desc scenes[2] = {self.scene, self.scene};
     scenes[1].layer = "top";
     scenes[1].shapes[0].sides = 4;
-    trispawn_layer layers[2] = {{sizeof *layers, &scenes[0]}, {sizeof *layers, &scenes[1]}};
+    trispawn_layer layers[2] = {{.size = sizeof *layers, .scene = &scenes[0]},
+                                {.size = sizeof *layers, .scene = &scenes[1]}};
     trispawn_shape kinds[TRISPAWN_MAX_KINDS];
     uint32_t count;
     assert_ok(context, trispawn_list_kinds(context, layers, 2, kinds, &count));

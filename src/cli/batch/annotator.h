@@ -23,7 +23,7 @@ trispawn_status cli_open_annotator(cli_annotator *annotator, cli_easel *easel, c
 void cli_close_annotator(cli_annotator *annotator);
 
 /* Files the annotations of the lot's picture `index`, which shows these masks. */
-trispawn_status cli_annotate(cli_annotator *annotator, uint32_t index, const trispawn_mask *masks,
+trispawn_status cli_annotate(cli_annotator *self, uint32_t index, const trispawn_mask *masks,
                              size_t count);
 
 #endif
