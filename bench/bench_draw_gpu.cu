@@ -45,8 +45,8 @@ int main(int argc, char **argv) {
     if (!gpu)
         return 0;
     trispawn_context *cpu = open_context(TRISPAWN_DEVICE_CPU);
-    const std::pair<Scene, double> targets[] = {
-        {CLASSIC, 0}, {HD, 2}, {DENSE, 4}, {DUST, 1.5}, {HAZE, 1.5}};
+    const std::pair<Scene, double> targets[] = {{CLASSIC, 0}, {HD, 3},     {DENSE, 7},
+                                                {DUST, 2},    {HAZE, 2.4}, {CLUMP, 4}};
     for (const auto &[scene, target] : targets)
         if (chosen(argc, argv, std::string("scenes ") + scene.name))
             beside_sorting(gpu, cpu, scene, target);

@@ -14,6 +14,7 @@ struct Scene {
     uint64_t count;
     uint32_t width, height;
     float radius[2], opacity[2];
+    float spread = 0; /* above 0, the deviation of centres that crowd round the middle */
 
     trispawn_spawn_desc desc() const {
         trispawn_spawn_desc made = TRISPAWN_SPAWN_DESC_INIT;
@@ -22,6 +23,10 @@ struct Scene {
         made.height = height;
         made.radius = trispawn_uniform(radius[0], radius[1]);
         made.opacity = trispawn_uniform(opacity[0], opacity[1]);
+        if (spread > 0) {
+            made.x = {TRISPAWN_DISTRIBUTION_NORMAL, {(float)width / 2, spread}};
+            made.y = {TRISPAWN_DISTRIBUTION_NORMAL, {(float)height / 2, spread}};
+        }
         return made;
     }
 };
@@ -31,6 +36,7 @@ constexpr Scene HD{"hd", 10000, 1920, 1080, {10, 60}, {0.3f, 1}};
 constexpr Scene DENSE{"dense", 1000000, 3840, 2160, {10, 60}, {0.3f, 1}};
 constexpr Scene DUST{"dust", 1000000, 3840, 2160, {1, 4}, {0.3f, 1}};
 constexpr Scene HAZE{"haze", 100000, 3840, 2160, {10, 60}, {0.02f, 0.1f}};
+constexpr Scene CLUMP{"clump", 1000000, 1920, 1080, {1, 4}, {0.004f, 0.02f}, 40};
 
 /* A wrong result is never timed: it ends the program. */
 inline void require(bool holds, const char *what) {

@@ -13,3 +13,11 @@ static __device__ __forceinline__ uint32_t warp_running_sum(uint32_t value) {
     }
     return value;
 }
+
+static __device__ __forceinline__ uint32_t warp_sum(uint32_t value) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_add_sync(WHOLE_WARP, value);
+#else
+    return __shfl_sync(WHOLE_WARP, warp_running_sum(value), WARP - 1);
+#endif
+}

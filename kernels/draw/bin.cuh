@@ -11,6 +11,11 @@ constexpr unsigned GROUP = 128;    // slots, which are one load from a bitmap
 constexpr unsigned THICK_SPAN = 4; // where a span this short fills the list, shapes lie thick
 constexpr int RUN = TILE_SIDE * TILE_SIDE / WARP; // a lane owns this many pixels of one column
 
+#ifndef SKIM_
+#define SKIM_ 2
+#endif
+constexpr int SKIM = SKIM_;
+
 struct BinList {
     uint32_t slots[LIST_SIZE];
     uint32_t meets[TILES][LIST_SIZE / WARP + 1]; // a bit for each entry that may touch the tile
@@ -52,7 +57,7 @@ static __device__ __forceinline__ uint32_t skim_groups(const BinBitmaps &bitmaps
                                                        bool &crowded) {
     unsigned lane = threadIdx.x % WARP;
     uint32_t first = start + threadIdx.x / WARP * span * WARP + lane, occupied = 0;
-#pragma unroll 2
+#pragma unroll SKIM
     for (unsigned step = 0; step < span; step++) {
         uint4 bits = bitmaps[first + step * WARP];
         uint32_t votes = __ballot_sync(WHOLE_WARP, bits.x | bits.y | bits.z | bits.w);
@@ -164,6 +169,15 @@ static __device__ __forceinline__ uint32_t tiles_met(const ts_shape &shape, int 
     return tiles;
 }
 
+// The low half of a warp has a tile's upper runs, and the high half its lower ones.
+constexpr uint32_t IN_BOTH_HALVES = 1 | 1 << TILE_SIDE;
+
+// From a bit for each row of a tile to the lanes whose `row` of their run is among them.
+static __device__ __forceinline__ uint32_t lanes_with_row(uint32_t rows, int row) {
+    uint32_t by_half = (rows & 0xFF) | (rows >> RUN) << TILE_SIDE;
+    return (by_half >> row & IN_BOTH_HALVES) * 0xFFFF;
+}
+
 // The lanes of the tile at (x, y) that the shape may touch. open[row] has the lanes whose pixel in
 // that row of their run is open.
 template <class Rule>
@@ -171,12 +185,24 @@ static __device__ __forceinline__ uint32_t lanes_met(const ts_shape &shape, int 
                                                      const uint32_t (&open)[RUN]) {
     ts_box box = ts_shape_box(&shape, Rule::CENTRES, {x, y, x + TILE_SIDE, y + TILE_SIDE});
     uint32_t rows = bit_range(box.y0 - y, box.y1 - y), lanes = 0;
-    rows = (rows & 0xFF) | (rows >> RUN) << TILE_SIDE;
 #pragma unroll
     for (int row = 0; row < RUN; row++)
-        lanes |= open[row] & (rows >> row & 0x10001) * 0xFFFF;
-    lanes &= bit_range(box.x0 - x, box.x1 - x) * 0x10001;
+        lanes |= open[row] & lanes_with_row(rows, row);
+    lanes &= bit_range(box.x0 - x, box.x1 - x) * IN_BOTH_HALVES;
     if (!Rule::FIGURES && lanes && (box.x1 - box.x0 > RUN || box.y1 - box.y0 > RUN))
         lanes &= blocks_met<TILE_SIDE, TILE_SIDE / RUN, 1, RUN>(shape, Rule::CENTRES, x, y);
     return lanes;
+}
+
+// The same for a cell, whose lanes are its pixels row by row.
+template <class Rule>
+static __device__ __forceinline__ uint32_t lanes_met(const ts_shape &shape, int x, int y,
+                                                     const uint32_t (&open)[1]) {
+    constexpr uint32_t IN_EACH_ROW = 0x01010101;
+    ts_box box = ts_shape_box(&shape, Rule::CENTRES, {x, y, x + CELL_WIDTH, y + CELL_HEIGHT});
+    uint32_t lanes = open[0] & bit_range(box.x0 - x, box.x1 - x) * IN_EACH_ROW &
+                     bit_range((box.y0 - y) * CELL_WIDTH, (box.y1 - y) * CELL_WIDTH);
+    return Rule::FIGURES
+               ? lanes
+               : lanes & blocks_met<CELL_WIDTH, CELL_HEIGHT, 1, 1>(shape, Rule::CENTRES, x, y);
 }

@@ -6,9 +6,9 @@
 #include "draw/rules.cuh"
 
 // A lane's sums, for the pixels from (x, y) down.
-struct Sums {
+template <int ROWS> struct Sums {
     int x, y;
-    float crossed[RUN];
+    float crossed[ROWS];
     float passed; // the widths of the pieces above them
 
     __device__ float origin() const {
@@ -18,7 +18,7 @@ struct Sums {
     __device__ void cross(const ts_piece &piece, float above) {
         float area = ts_add_area(0, &piece, 0);
 #pragma unroll
-        for (int row = 0; row < RUN; row++)
+        for (int row = 0; row < ROWS; row++)
             crossed[row] += ts_share_of(&piece, above, row + 1, &area);
     }
 
@@ -45,7 +45,7 @@ struct Sums {
         int32_t step = is_short ? (int32_t)line.b : ts_long_step(line);
         float width = width_of<true>(from, to);
 #pragma unroll
-        for (int row = 0; row < RUN; row++)
+        for (int row = 0; row < ROWS; row++)
             crossed[row] += (value + step * row >= 0) == (line.b > 0) ? width : 0;
     }
 
@@ -63,7 +63,7 @@ struct Sums {
                 float width = width_of<SHARP>(from, to);
                 if (max(from.y, to.y) <= y * TS_SUBPIXELS)
                     passed += width;
-                else if (width != 0 && min(from.y, to.y) < (y + RUN) * TS_SUBPIXELS)
+                else if (width != 0 && min(from.y, to.y) < (y + ROWS) * TS_SUBPIXELS)
                     crossing |= 1u << k;
                 from = to;
             }
@@ -81,7 +81,7 @@ struct Sums {
             ts_chord chord = ts_chord_of(&arcs, i < 2 ? 1 : -1, i % 2);
             if (chord.bottom <= origin())
                 passed += chord.sign * chord.width;
-            else if (chord.width > 0 && chord.top < origin() + RUN)
+            else if (chord.width > 0 && chord.top < origin() + ROWS)
                 crossing |= 1u << i;
         }
         for (; crossing; crossing &= crossing - 1) {
@@ -99,7 +99,7 @@ struct Sums {
         if (sharp) {
             ts_chord chord = ts_sharp_chord(ellipse, left, middle);
 #pragma unroll
-            for (int row = 0; row < RUN; row++)
+            for (int row = 0; row < ROWS; row++)
                 crossed[row] += ts_sharp_chord_covers(&chord, origin() + row);
             return;
         }
@@ -133,11 +133,12 @@ template <bool SHARP, bool DRESSED> struct Figure {
         return false;
     }
 
+    template <int ROWS>
     __device__ void cover(const GpuPass &work, Place place, bool inside,
-                          float (&coverage)[RUN]) const {
+                          float (&coverage)[ROWS]) const {
         const ts_style &style = work.pass.style;
         const ts_figure &figure = work.figures.records[at];
-        Sums sums = {place.x + place.column, place.y + place.row, {}, -TS_SUM_START};
+        Sums<ROWS> sums = {place.x + place.column, place.y + place.row, {}, -TS_SUM_START};
 #pragma unroll
         for (float &sum : sums.crossed)
             sum = TS_SUM_START;
@@ -146,22 +147,22 @@ template <bool SHARP, bool DRESSED> struct Figure {
             sums.add_ellipse(inside ? figure.ellipses[1] : ellipse, centre,
                              SHARP || count == TS_SHARP_ELLIPSE);
         else if (count > TS_NOTHING)
-            sums.add_polygon<SHARP>(work.figures.points +
-                                        (size_t)at * ts_points_per_figure(&style) +
-                                        (inside ? style.corners : 0),
-                                    count);
+            sums.template add_polygon<SHARP>(work.figures.points +
+                                                 (size_t)at * ts_points_per_figure(&style) +
+                                                 (inside ? style.corners : 0),
+                                             count);
 #pragma unroll
-        for (int row = 0; row < RUN; row++)
+        for (int row = 0; row < ROWS; row++)
             coverage[row] = ts_coverage_of(sums.crossed[row] + sums.passed, inside);
     }
 
-    template <trispawn_fill_kind FILL>
-    __device__ void blend(const GpuPass &work, Run &run, Place place,
-                          const float (&weights)[RUN]) const {
+    template <trispawn_fill_kind FILL, int ROWS>
+    __device__ void blend(const GpuPass &work, ts_pixel (&run)[ROWS], Place place,
+                          const float (&weights)[ROWS]) const {
         const ts_figure figure = work.figures.records[at];
         float dx = ts_pixels_to(centre.x, place.x + place.column) + 0.5f;
 #pragma unroll
-        for (int row = 0; row < RUN; row++) {
+        for (int row = 0; row < ROWS; row++) {
             if (FILL == TRISPAWN_FILL_FLAT) {
                 ts_blend_under(&run[row], &ink, weights[row]);
             } else if (FILL == TRISPAWN_FILL_SOFT || weights[row] > 0) {
@@ -172,19 +173,20 @@ template <bool SHARP, bool DRESSED> struct Figure {
         }
     }
 
-    template <bool> __device__ void apply(const GpuPass &work, Run &run, Place place) const {
+    template <bool, int ROWS>
+    __device__ void apply(const GpuPass &work, ts_pixel (&run)[ROWS], Place place) const {
         const ts_style &style = work.pass.style;
         bool outlined = DRESSED && style.outline_width > 0;
-        float weights[RUN] = {}, inside[RUN];
+        float weights[ROWS] = {}, inside[ROWS];
 #pragma unroll 1
         for (int part = outlined; part >= 0; part--) {
 #pragma unroll
-            for (int row = 0; row < RUN; row++)
+            for (int row = 0; row < ROWS; row++)
                 inside[row] = weights[row];
             cover(work, place, part, weights);
         }
 #pragma unroll
-        for (int row = 0; row < RUN; row++) {
+        for (int row = 0; row < ROWS; row++) {
             float basis = DRESSED && style.blend == TRISPAWN_BLEND_MESH ? basis_at(work, row)
                                                                         : run[row].through;
             float whole = weights[row] = ts_weight_of(&run[row], basis, &ink, weights[row]);

@@ -1,92 +1,12 @@
 // Painting. A block owns a bin of 64x64 pixels, a warp a tile of 16x16, and a lane a run of eight
 // pixels down one column, which stay in its registers from the first shape to the last.
-//
-// A warp takes its tile's shapes 32 at a time. Each lane prepares one, and works out which lanes it
-// meets; after a transposition of those bits, each lane applies just the shapes that meet its own
-// run. Lanes thus work on different shapes at once, and small ones waste little of the warp.
 #pragma once
 
-#include "draw/canvas.cuh"
+#include "draw/crowd.cuh"
 
 #ifndef FIGURE_BLOCKS
 #define FIGURE_BLOCKS 2
 #endif
-
-// A warp's records, as columns of 16 bytes so that lanes which read different ones spread over the
-// banks.
-template <class Rule> struct Records {
-    static constexpr int PARTS = sizeof(Rule) / sizeof(uint4);
-    static_assert(sizeof(Rule) == PARTS * sizeof(uint4));
-    uint4 parts[PARTS][WARP];
-
-    __device__ void store(unsigned index, const Rule &record) {
-        uint4 copy[PARTS];
-        memcpy(copy, &record, sizeof record);
-#pragma unroll
-        for (int part = 0; part < PARTS; part++)
-            parts[part][index] = copy[part];
-    }
-
-    __device__ Rule load(unsigned index) const {
-        uint4 copy[PARTS];
-#pragma unroll
-        for (int part = 0; part < PARTS; part++)
-            copy[part] = parts[part][index];
-        Rule record;
-        memcpy(&record, copy, sizeof record);
-        return record;
-    }
-};
-
-template <class Rule> static __device__ __forceinline__ bool is_open(const Run &run) {
-    float most = run[0].through;
-#pragma unroll
-    for (int row = 1; row < RUN; row++)
-        most = fmaxf(most, run[row].through);
-    return Rule::KIND == TS_PASS_CIMG || most >= TS_OPEN;
-}
-
-// `mine` has a bit for each record to apply, the first one highest.
-template <class Rule, bool RARE>
-static __device__ __forceinline__ void apply_records(const GpuPass &work,
-                                                     const Records<Rule> &records, uint32_t mine,
-                                                     Run &run, Place place) {
-    while (mine) {
-        unsigned index = WARP - 1 - __clz(mine);
-        mine ^= 1u << index;
-        records.load(index).template apply<RARE>(work, run, place);
-    }
-}
-
-// Paints up to 32 shapes: one for each lane that is `busy`.
-template <class Rule>
-static __device__ __forceinline__ void paint_batch(const GpuPass &work, Records<Rule> &records,
-                                                   Run &run, Place place, bool busy,
-                                                   uint32_t slot) {
-    uint32_t open[RUN], lanes = 0;
-#pragma unroll
-    for (int row = 0; row < RUN; row++)
-        open[row] = Rule::KIND == TS_PASS_CIMG
-                        ? ~0u
-                        : __ballot_sync(WHOLE_WARP, run[row].through >= TS_OPEN);
-    bool rare = false;
-    if (busy) {
-        ts_shape shape = load_shape(work, slot);
-        lanes = lanes_met<Rule>(shape, place.x, place.y, open);
-        if (lanes) {
-            Rule record = Rule::prepare(work, shape, slot, place);
-            rare = record.is_rare();
-            records.store(WARP - 1 - threadIdx.x % WARP, record);
-        }
-    }
-    __syncwarp();
-    uint32_t mine = __brev(transpose_bits(lanes));
-    if (Rule::HAS_RARE && __any_sync(WHOLE_WARP, rare))
-        apply_records<Rule, true>(work, records, mine, run, place);
-    else
-        apply_records<Rule, false>(work, records, mine, run, place);
-    __syncwarp();
-}
 
 // Paints the listed shapes that meet the warp's tile. If that finishes the tile, it returns false
 // and sets `slot` to one past which nothing shows.
@@ -102,7 +22,7 @@ static __device__ __forceinline__ bool paint_list(const GpuPass &work, const Bin
         uint32_t rank = min(first + lane, total - 1);
         unsigned word = find_lane<WARP>(sum, rank);
         uint32_t mine = list.slots[word * WARP + find_bit(meets[word], rank)];
-        paint_batch(work, records, run, place, first + lane < total, mine);
+        paint_batch(work, records, run, place, first + lane < total, mine, load_shape(work, mine));
         if (!__any_sync(WHOLE_WARP, is_open<Rule>(run))) {
             if (Rule::KIND == TS_PASS_PROBE)
                 slot = __shfl_sync(WHOLE_WARP, mine, WARP - 1);
@@ -172,9 +92,19 @@ static __global__ void __launch_bounds__(PAINT_THREADS, Rule::FIGURES ? FIGURE_B
             basis_at(work, row) = run[row].through;
     }
     bool open = needed;
-    uint32_t slot = 0;
+    uint32_t slot = 0, listed = 0;
     while (cursor.slot < work.words * WARP && __syncthreads_or(open)) {
+        if (Rule::KIND == TS_PASS_BLEND && listed >= SUSPECT && listed < NO_CROWD &&
+            work.crowds.count) {
+            if (hand_over(work)) {
+                if (needed && !pass.last && lane == 0)
+                    work.finished_at[tile] = TS_UNFINISHED;
+                return;
+            }
+            listed = NO_CROWD;
+        }
         uint32_t count = list_shapes(work, cursor, room.binning, list);
+        listed += count;
         mark_tiles<Rule>(work, list, count, first_visible);
         if (open)
             open = paint_list(work, list, count, room.records[warp], run, place, slot);
@@ -199,5 +129,13 @@ template <class Rule>
 static trispawn_status launch_paint(trispawn_context *context, const GpuPass &work) {
     paint<Rule><<<dim3(work.columns, work.rows, work.pass.frame.count), PAINT_THREADS, 0,
                   ts_stream(context)>>>(work);
+    if constexpr (Rule::KIND == TS_PASS_BLEND) {
+        if (work.crowds.count) {
+            TS_TRY(ts_launch_cells(context, work));
+            paint_crowds<Rule>
+                <<<4 * work.crowds.blocks_at_once, CROWD_WARPS * WARP, 0, ts_stream(context)>>>(
+                    work);
+        }
+    }
     return ts_check_launch(context, "painting shapes");
 }

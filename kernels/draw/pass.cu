@@ -1,6 +1,26 @@
 // Finds a pass its memory, and launches it.
 #include "draw/pass.cuh"
 
+// Fewer shapes than this hold no block up for long, and a batch has work for every block anyway.
+static bool may_crowd(const ts_pass *pass) {
+    return pass->slots >= 1 << 15 && pass->frame.count == 1 && pass->kind == TS_PASS_BLEND &&
+           pass->style.blend != TRISPAWN_BLEND_MESH;
+}
+
+static trispawn_status find_crowds_room(trispawn_context *context, GpuPass &work) {
+    Crowds &crowds = work.crowds;
+    size_t bitmaps = size_t{CELL_COLUMNS + CELL_ROWS} * work.words;
+    TS_TRY(
+        ts_reserve(context, TS_USE_DRAW_WORKERS, TS_SPACE_DEVICE,
+                   (bitmaps + work.words + 1 + size_t{work.columns} * work.rows) * sizeof(uint32_t),
+                   &crowds.bitmaps));
+    crowds.entries = crowds.bitmaps + bitmaps;
+    crowds.count = crowds.entries + work.words;
+    crowds.bins = crowds.count + 1;
+    crowds.blocks_at_once = 2 * context->cuda.multiprocessors;
+    return TRISPAWN_OK;
+}
+
 static trispawn_status start_work(trispawn_context *context, const ts_pass *pass, GpuPass &work) {
     work = {};
     work.pass = *pass;
@@ -11,6 +31,8 @@ static trispawn_status start_work(trispawn_context *context, const ts_pass *pass
     size_t words = (size_t)pass->frame.count * work.words;
     TS_TRY(ts_reserve(context, TS_USE_DRAW_SHAPES, TS_SPACE_DEVICE, words * WARP * sizeof(ts_shape),
                       &work.shapes));
+    if (may_crowd(pass))
+        TS_TRY(find_crowds_room(context, work));
     TS_TRY(ts_reserve_figures(context, TS_SPACE_DEVICE, pass, &work.figures));
     return ts_reserve(context, TS_USE_DRAW_BINS, TS_SPACE_DEVICE,
                       words * (work.columns + work.rows) * sizeof(uint32_t), &work.bitmaps);

@@ -1,4 +1,4 @@
-// Drawing on the GPU, in two launches a pass.
+// Drawing on the GPU, in two launches a pass, and two more where shapes may crowd (crowd.cuh).
 //
 // Set-up makes the shapes, and a bitmap with a bit a slot for each column and each row of bins. A
 // bin's shapes are then the AND of two bitmaps, already in order: nothing is sorted or counted, and
@@ -13,12 +13,25 @@ constexpr int BIN_SIDE = 64, TILE_SIDE = 16, TILES_ACROSS = BIN_SIDE / TILE_SIDE
 constexpr unsigned TILES = TILES_ACROSS * TILES_ACROSS;
 constexpr unsigned SETUP_THREADS = TS_GPU_SLOT_UNIT;
 
+// A cell of a crowded bin has one pixel for each lane of a warp.
+constexpr int CELL_WIDTH = 8, CELL_HEIGHT = 4;
+constexpr unsigned CELL_COLUMNS = BIN_SIDE / CELL_WIDTH, CELL_ROWS = BIN_SIDE / CELL_HEIGHT;
+
+// Null where the pass is too small to crowd.
+struct Crowds {
+    uint32_t *count, *bins; // that painting has handed over
+    uint32_t *entries;      // [words]: how many bins the word's shapes meet in all
+    uint32_t *bitmaps;      // [CELL_COLUMNS + CELL_ROWS][words], for the cells of any bin
+    uint32_t blocks_at_once;
+};
+
 // A pass, and the memory that its kernels share.
 struct GpuPass {
     ts_pass pass;
     uint32_t columns, rows; // of bins
     uint32_t words;         // in a bitmap; whole set-up blocks
     ts_shape *shapes;       // [picture][32 * words]
+    Crowds crowds;
     ts_figures figures;
     float *basis;          // as `saved`, for a mesh
     uint32_t *bitmaps;     // [picture][columns + rows][words]
@@ -31,6 +44,7 @@ struct GpuPass {
 trispawn_status ts_launch_setup(trispawn_context *context, const GpuPass &work);
 trispawn_status ts_launch_paint(trispawn_context *context, const GpuPass &work);
 trispawn_status ts_launch_figures(trispawn_context *context, const GpuPass &work);
+trispawn_status ts_launch_cells(trispawn_context *context, const GpuPass &work);
 
 // Bits first <= i < end, either of which may lie outside 0..32.
 static __device__ __forceinline__ uint32_t bit_range(int first, int end) {

@@ -33,6 +33,19 @@ static __device__ __forceinline__ unsigned find_bit(uint32_t bits, uint32_t rank
     return find_place<32>([&](unsigned bit) { return (uint32_t)__popc(bits << (31 - bit)); }, rank);
 }
 
+static __device__ __forceinline__ unsigned find_bit(uint4 four, uint32_t rank) {
+    uint32_t low = __popc(four.x) + __popc(four.y);
+    bool high = rank >= low;
+    rank -= high ? low : 0;
+    uint32_t first = high ? four.z : four.x, second = high ? four.w : four.y;
+    bool odd = rank >= (uint32_t)__popc(first);
+    return 64 * high + 32 * odd + find_bit(odd ? second : first, odd ? rank - __popc(first) : rank);
+}
+
+static __device__ __forceinline__ uint32_t count_bits(uint4 four) {
+    return __popc(four.x) + __popc(four.y) + __popc(four.z) + __popc(four.w);
+}
+
 // 128 bits from each thread of a block.
 template <unsigned WARPS> struct BlockRanks {
     uint4 bits[WARPS * WARP];
@@ -43,8 +56,7 @@ template <unsigned WARPS> struct BlockRanks {
     __device__ uint32_t offer(uint4 mine) {
         unsigned lane = threadIdx.x % WARP;
         bits[threadIdx.x] = mine;
-        sums[threadIdx.x / WARP][lane] =
-            warp_running_sum(__popc(mine.x) + __popc(mine.y) + __popc(mine.z) + __popc(mine.w));
+        sums[threadIdx.x / WARP][lane] = warp_running_sum(count_bits(mine));
         __syncthreads();
         return warp_running_sum(lane < WARPS ? sums[lane][WARP - 1] : 0);
     }
@@ -54,13 +66,6 @@ template <unsigned WARPS> struct BlockRanks {
         unsigned warp = find_lane<WARPS>(offered, rank);
         unsigned thread =
             warp * WARP + find_place<WARP>([&](unsigned lane) { return sums[warp][lane]; }, rank);
-        uint4 four = bits[thread];
-        uint32_t low = __popc(four.x) + __popc(four.y);
-        bool high = rank >= low;
-        rank -= high ? low : 0;
-        uint32_t first = high ? four.z : four.x, second = high ? four.w : four.y;
-        bool odd = rank >= (uint32_t)__popc(first);
-        return 128 * thread + 64 * high + 32 * odd +
-               find_bit(odd ? second : first, odd ? rank - __popc(first) : rank);
+        return 128 * thread + find_bit(bits[thread], rank);
     }
 };

@@ -59,7 +59,8 @@ struct Sharp {
         return long_slot != SHORT;
     }
 
-    template <bool RARE> __device__ void apply(const GpuPass &work, Run &run, Place place) const {
+    template <bool RARE, int ROWS>
+    __device__ void apply(const GpuPass &work, ts_pixel (&run)[ROWS], Place place) const {
         int32_t edges[3], steps[3];
 #pragma unroll
         for (int k = 0; k < 3; k++) {
@@ -76,7 +77,7 @@ struct Sharp {
             }
         }
 #pragma unroll
-        for (int row = 0; row < RUN; row++) {
+        for (int row = 0; row < ROWS; row++) {
             int32_t signs = (edges[0] + steps[0] * row) | (edges[1] + steps[1] * row) |
                             (edges[2] + steps[2] * row);
             if (signs >= 0 && run[row].through >= TS_OPEN)
@@ -109,19 +110,20 @@ struct Smooth {
         return false;
     }
 
-    template <bool> __device__ void apply(const GpuPass &, Run &run, Place place) const {
+    template <bool, int ROWS>
+    __device__ void apply(const GpuPass &, ts_pixel (&run)[ROWS], Place place) const {
         int column = (place.x + place.column) % TS_CELL_WIDTH - TS_CELL_WIDTH / 2;
         float top = (place.y + place.row) % TS_CELL_HEIGHT;
-        float above = 0, areas[RUN + 1] = {};
+        float above = 0, areas[ROWS + 1] = {};
 #pragma unroll
         for (int k = 0; k < 3; k++) {
             ts_piece piece = ts_piece_of(slopes[k], (float)column, top, &above);
 #pragma unroll
-            for (int row = 0; row <= RUN; row++)
+            for (int row = 0; row <= ROWS; row++)
                 areas[row] = ts_add_area(areas[row], &piece, row);
         }
 #pragma unroll
-        for (int row = 0; row < RUN; row++) {
+        for (int row = 0; row < ROWS; row++) {
             float opacity = ink.opacity * ts_smooth_coverage(above, areas[row], areas[row + 1]);
             if (run[row].through >= TS_OPEN)
                 ts_blend_under(&run[row], &ink, run[row].through * opacity);

@@ -1,4 +1,5 @@
 // Set-up. A thread owns one slot, and a block one 32-byte sector of every bitmap.
+#include "core/warp.cuh"
 #include "draw/pass.cuh"
 
 constexpr unsigned SETUP_WARPS = SETUP_THREADS / WARP;
@@ -41,6 +42,13 @@ static __global__ void __launch_bounds__(SETUP_THREADS)
                     TS_CEIL_DIV(box.y1 - top, BIN_SIDE)};
         }
     }
+    if (work.crowds.count) {
+        uint32_t entries = warp_sum((bins.x1 - bins.x0) * (bins.y1 - bins.y0));
+        if (threadIdx.x % WARP == 0)
+            work.crowds.entries[(work.pass.first_slot + slot) / WARP] = entries;
+        if (slot == 0)
+            *work.crowds.count = 0;
+    }
     size_t pitch = work.words;
     uint32_t *sector = work.bitmaps + picture * pitch * (work.columns + work.rows) +
                        work.pass.first_slot / WARP + blockIdx.x * SETUP_WARPS;
@@ -55,4 +63,42 @@ trispawn_status ts_launch_setup(trispawn_context *context, const GpuPass &work) 
     auto kernel = work.pass.style.corners ? set_up<true> : set_up<false>;
     kernel<<<blocks, SETUP_THREADS, 0, ts_stream(context)>>>(work);
     return ts_check_launch(context, "setting up triangles");
+}
+
+// The lines that pixels first <= i < end meet, counted round a bin as often as need be.
+template <int SIDE> static __device__ uint32_t cell_lines(int first, int end) {
+    constexpr int LINES = BIN_SIDE / SIDE;
+    int start = first / SIDE % LINES;
+    uint32_t lines = bit_range(start, start + min((end - 1) / SIDE - first / SIDE + 1, LINES));
+    return (lines | lines >> LINES) & ((1u << LINES) - 1);
+}
+
+// A warp takes a word of slots at a time. Only the shapes of crowded bins are read.
+static __global__ void __launch_bounds__(SETUP_THREADS)
+    mark_cells(const __grid_constant__ GpuPass work) {
+    const uint32_t crowded = *work.crowds.count, lane = threadIdx.x % WARP;
+    for (uint32_t word = blockIdx.x * SETUP_WARPS + threadIdx.x / WARP;
+         crowded && word < work.words; word += gridDim.x * SETUP_WARPS) {
+        uint32_t slots = 0, lines = 0;
+        for (uint32_t i = lane; i < crowded; i += WARP) {
+            uint32_t bin = work.crowds.bins[i];
+            slots |= work.bitmaps[size_t{bin % work.columns} * work.words + word] &
+                     work.bitmaps[size_t{work.columns + bin / work.columns} * work.words + word];
+        }
+        if (transpose_bits(slots)) {
+            ts_box box =
+                ts_shape_box(&work.shapes[word * WARP + lane],
+                             ts_samples_centres(work.pass.style.rule), ts_band_of(&work.pass));
+            lines = cell_lines<CELL_WIDTH>(box.x0, box.x1) | cell_lines<CELL_HEIGHT>(box.y0, box.y1)
+                                                                 << CELL_COLUMNS;
+        }
+        slots = transpose_bits(lines);
+        if (lane < CELL_COLUMNS + CELL_ROWS)
+            work.crowds.bitmaps[size_t{lane} * work.words + word] = slots;
+    }
+}
+
+trispawn_status ts_launch_cells(trispawn_context *context, const GpuPass &work) {
+    mark_cells<<<4 * work.crowds.blocks_at_once, SETUP_THREADS, 0, ts_stream(context)>>>(work);
+    return ts_check_launch(context, "marking cells");
 }

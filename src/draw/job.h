@@ -17,6 +17,7 @@ typedef struct ts_layer {
     ts_style style;
     ts_source source; /* the caller's arrays, unless it spawns */
     const trispawn_picture *fill_picture;
+    double largest_area; /* a bound for a scene's shapes, in pixels */
     bool spawns;
     trispawn_spawn_desc scene; /* spawned as it is needed */
 } ts_layer;

@@ -22,6 +22,7 @@ trispawn_status ts_bound_scene(const ts_draw_job *job, ts_layer *layer) {
     double scale = job->desc.scale, width = job->frame.width, height = job->frame.height;
     double radius = TS_MAX(bounds.radius.hi, 0) * scale,
            side = (equilateral ? 1.7320509 : 2) * radius;
+    layer->largest_area = side * side;
     double reach = TS_MAX(farthest(bounds.x), farthest(bounds.y)) * scale + radius;
     bool misses = bounds.x.hi * scale + radius < -1 || bounds.x.lo * scale - radius > width ||
                   bounds.y.hi * scale + radius < -1 || bounds.y.lo * scale - radius > height;

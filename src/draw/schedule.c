@@ -154,6 +154,23 @@ static trispawn_status draw_band(schedule s) {
     return TRISPAWN_OK;
 }
 
+/* Pixels of shapes in one pass: a fraction of a second, so that a display's GPU is not held up and
+ * an interruption is soon seen. */
+static double most_work(const ts_draw_job *job) {
+    return job->backend == TRISPAWN_MEMORY_DEVICE ? 3e10 : 2e9 * job->context->threads;
+}
+
+/* The GPU looks at a sample only if the shapes could be that much work, and it can. */
+static bool wants_survey(const ts_draw_job *job) {
+    double pixels = (double)job->frame.width * job->frame.height, work = 0;
+    if (job->backend == TRISPAWN_MEMORY_HOST)
+        return job->count > SMALLEST_PASS;
+    for (uint32_t i = 0; i < job->layer_count; i++)
+        work += (double)job->layers[i].count *
+                (job->layers[i].spawns ? TS_MIN(job->layers[i].largest_area, pixels) : pixels);
+    return work > most_work(job) && !ts_job_reads(job, TRISPAWN_MEMORY_DEVICE);
+}
+
 /* The GPU sets up a whole pass in less time than it takes to wait for one. The CPU starts with
  * about as many triangles as will show. `slots` is what the whole job takes. */
 static trispawn_status size_passes(schedule *s, double slots) {
@@ -164,12 +181,15 @@ static trispawn_status size_passes(schedule *s, double slots) {
         figure_bytes = TS_MAX(figure_bytes, ts_figure_bytes(&job->layers[i].style));
     s->largest_pass =
         (uint32_t)(PASS_BYTES / (sizeof(ts_shape) + figure_bytes + TS_CEIL_DIV(bitmaps, 8)));
+    if (wants_survey(job))
+        TS_TRY(ts_survey_job(job));
+    double work = job->survey.depth * job->frame.width * job->frame.height;
+    if (work * TS_MIN(job->frame.count * slots, s->largest_pass) > most_work(job) * slots)
+        s->largest_pass = (uint32_t)TS_MAX(most_work(job) * slots / work, SMALLEST_PASS);
     s->first_pass = s->largest_pass;
     s->probes = true;
     if (job->backend == TRISPAWN_MEMORY_DEVICE)
         return TRISPAWN_OK;
-    if (job->count > SMALLEST_PASS)
-        TS_TRY(ts_survey_job(job));
     uint64_t expected = TS_MAX(ts_expected_triangles(job), SMALLEST_PASS);
     if (expected < job->count)
         s->first_pass =

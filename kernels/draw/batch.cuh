@@ -1,0 +1,82 @@
+// A warp takes its shapes 32 at a time. Each lane prepares one, and works out which lanes it meets;
+// after a transposition of those bits, each lane applies just the shapes that meet its own run.
+// Lanes thus work on different shapes at once, and small ones waste little of the warp.
+#pragma once
+
+#include "draw/canvas.cuh"
+
+// A warp's records, as columns of 16 bytes so that lanes which read different ones spread over the
+// banks.
+template <class Rule> struct Records {
+    static constexpr int PARTS = sizeof(Rule) / sizeof(uint4);
+    static_assert(sizeof(Rule) == PARTS * sizeof(uint4));
+    uint4 parts[PARTS][WARP];
+
+    __device__ void store(unsigned index, const Rule &record) {
+        uint4 copy[PARTS];
+        memcpy(copy, &record, sizeof record);
+#pragma unroll
+        for (int part = 0; part < PARTS; part++)
+            parts[part][index] = copy[part];
+    }
+
+    __device__ Rule load(unsigned index) const {
+        uint4 copy[PARTS];
+#pragma unroll
+        for (int part = 0; part < PARTS; part++)
+            copy[part] = parts[part][index];
+        Rule record;
+        memcpy(&record, copy, sizeof record);
+        return record;
+    }
+};
+
+template <class Rule, int ROWS>
+static __device__ __forceinline__ bool is_open(const ts_pixel (&run)[ROWS]) {
+    float most = run[0].through;
+#pragma unroll
+    for (int row = 1; row < ROWS; row++)
+        most = fmaxf(most, run[row].through);
+    return Rule::KIND == TS_PASS_CIMG || most >= TS_OPEN;
+}
+
+// `mine` has a bit for each record to apply, the first one highest.
+template <class Rule, bool RARE, int ROWS>
+static __device__ __forceinline__ void apply_records(const GpuPass &work,
+                                                     const Records<Rule> &records, uint32_t mine,
+                                                     ts_pixel (&run)[ROWS], Place place) {
+    while (mine) {
+        unsigned index = WARP - 1 - __clz(mine);
+        mine ^= 1u << index;
+        records.load(index).template apply<RARE>(work, run, place);
+    }
+}
+
+// Paints up to 32 shapes: one for each lane that is `busy`.
+template <class Rule, int ROWS>
+static __device__ __forceinline__ void paint_batch(const GpuPass &work, Records<Rule> &records,
+                                                   ts_pixel (&run)[ROWS], Place place, bool busy,
+                                                   uint32_t slot, const ts_shape &shape) {
+    uint32_t open[ROWS], lanes = 0;
+#pragma unroll
+    for (int row = 0; row < ROWS; row++)
+        open[row] = Rule::KIND == TS_PASS_CIMG
+                        ? ~0u
+                        : __ballot_sync(WHOLE_WARP, run[row].through >= TS_OPEN);
+    bool rare = false;
+    if (busy) {
+        lanes = lanes_met<Rule>(shape, place.x, place.y, open);
+        if (lanes) {
+            Rule record = Rule::prepare(work, shape, slot, place);
+            rare = record.is_rare();
+            records.store(WARP - 1 - threadIdx.x % WARP, record);
+        }
+    }
+    __syncwarp();
+    uint32_t mine = __brev(transpose_bits(lanes));
+    if (Rule::HAS_RARE && __any_sync(WHOLE_WARP, rare))
+        apply_records<Rule, true>(work, records, mine, run, place);
+    else
+        apply_records<Rule, false>(work, records, mine, run, place);
+    __syncwarp();
+}
