@@ -282,6 +282,9 @@ static trispawn_status parse(trispawn_context *context, workbench *bench, int va
     TRY(trispawn_parse_integer(context, "1.5e6", &bench->hash));
     TRY(trispawn_parse_distribution(context, "normal:0.5,2", &distribution));
     note(bench, distribution.args, 2 * sizeof(float));
+    uint32_t color;
+    TRY(trispawn_parse_color(context, "gold", &color));
+    note(bench, &color, sizeof color);
     return TRISPAWN_OK;
 }
 
