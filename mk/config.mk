@@ -31,6 +31,8 @@ ALL_CXXFLAGS = -std=c++17 $(INCLUDES) -isystem $(CIMG_INCLUDE) $(CPPFLAGS) $(WAR
     $(SANITIZERS) -ffp-contract=off -pthread -MMD -MP
 ALL_LDFLAGS = $(LDFLAGS) $(SANITIZERS) -pthread
 AVX2_FLAGS := -DTS_AVX2 -mavx2 -mfma -mbmi -mbmi2 -mf16c -mpopcnt
+AVX512_FLAGS := $(AVX2_FLAGS) -DTS_AVX512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vbmi \
+    -mavx512vbmi2
 X86_64 := $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null))
 
 ifeq ($(CUDA),1)
@@ -63,6 +65,11 @@ $(OBJ)/%.c.avx2.o: %.c $(BUILD)/settings | $(BUILD)/have/build
 	@mkdir -p $(@D)
 	$(call say,CC,$< for AVX2)
 	$(CC) $(ALL_CFLAGS) $(AVX2_FLAGS) -c $< -o $@
+
+$(OBJ)/%.c.avx512.o: %.c $(BUILD)/settings | $(BUILD)/have/build
+	@mkdir -p $(@D)
+	$(call say,CC,$< for AVX-512)
+	$(CC) $(ALL_CFLAGS) $(AVX512_FLAGS) -c $< -o $@
 
 $(OBJ)/%.cpp.o: %.cpp $(BUILD)/settings | $(BUILD)/have/build
 	@mkdir -p $(@D)

@@ -4,7 +4,8 @@ LIB_SOURCES := $(filter-out src/cli/% src/core/gpu_absent.c,$(wildcard src/*/*.c
 # The kernels take longest, so they start first.
 LIB_SOURCES := $(if $(filter 1,$(CUDA)),$(wildcard kernels/*/*.cu),src/core/gpu_absent.c) $(LIB_SOURCES)
 LIB_OBJECTS := $(LIB_SOURCES:%=$(OBJ)/%.o)
-LIB_OBJECTS += $(if $(X86_64),$(patsubst %,$(OBJ)/%.avx2.o,$(filter %_simd.c,$(LIB_SOURCES))))
+SIMD_SOURCES := $(if $(X86_64),$(filter %_simd.c,$(LIB_SOURCES)))
+LIB_OBJECTS += $(SIMD_SOURCES:%=$(OBJ)/%.avx2.o) $(SIMD_SOURCES:%=$(OBJ)/%.avx512.o)
 LIB_LIBS := -ldeflate $(CUDA_LIBS) -lm
 
 CLI_OBJECTS := $(patsubst %,$(OBJ)/%.o,$(wildcard src/cli/*.c src/cli/*/*.c))

@@ -41,6 +41,8 @@ $(BUILD)/tidy/%.ok: % .clang-tidy $(filter %.h %.hpp %.cuh,$(LINT_C)) | $(BUILD)
 	@$(CLANG_TIDY) --quiet $< -- $(TIDY_FLAGS$(suffix $<)) $(TIDY_FLAGS) -fno-caret-diagnostics
 	$(if $(and $(X86_64),$(filter %_simd.c,$<)),@$(CLANG_TIDY) --quiet $< -- -std=c11 \
 	    $(TIDY_FLAGS) $(AVX2_FLAGS) -fno-caret-diagnostics)
+	$(if $(and $(X86_64),$(filter %_simd.c,$<)),@$(CLANG_TIDY) --quiet $< -- -std=c11 \
+	    $(TIDY_FLAGS) $(AVX512_FLAGS) -fno-caret-diagnostics)
 	@mkdir -p $(@D) && touch $@
 
 format: | $(BUILD)/have/lint

@@ -41,7 +41,8 @@ typedef enum trispawn_device {
 typedef enum trispawn_simd {
     TRISPAWN_SIMD_AUTO = 0,
     TRISPAWN_SIMD_PORTABLE = 1,
-    TRISPAWN_SIMD_AVX2 = 2
+    TRISPAWN_SIMD_AVX2 = 2,
+    TRISPAWN_SIMD_AVX512 = 3 /* F, BW, DQ, VL, VBMI and VBMI2: from Ice Lake and Zen 4 */
 } trispawn_simd;
 
 #define TRISPAWN_MAX_THREADS 1024

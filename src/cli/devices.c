@@ -3,10 +3,14 @@
 
 #include "cli/cli.h"
 
+static const char *const SIMD_NAMES[] = {[TRISPAWN_SIMD_PORTABLE] = "portable code",
+                                         [TRISPAWN_SIMD_AVX2] = "AVX2",
+                                         [TRISPAWN_SIMD_AVX512] = "AVX-512"};
+
 static trispawn_status run(cli_call *call) {
     uint32_t threads = trispawn_thread_count(call->context);
     printf("cpu     %u thread%s, %s\n", threads, threads == 1 ? "" : "s",
-           trispawn_simd_in_use(call->context) == TRISPAWN_SIMD_AVX2 ? "AVX2" : "portable code");
+           SIMD_NAMES[trispawn_simd_in_use(call->context)]);
     int32_t count = 0;
     if (trispawn_gpu_count(call->context, &count) != TRISPAWN_OK)
         printf("cuda    unavailable: %s\n", trispawn_last_error(call->context));

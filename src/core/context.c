@@ -18,13 +18,13 @@ static trispawn_status configure(trispawn_context *context, const trispawn_conte
     if (desc.threads > TRISPAWN_MAX_THREADS)
         return ts_invalid(context, "threads is %u, past the limit of %d", desc.threads,
                           TRISPAWN_MAX_THREADS);
-    if ((unsigned)desc.simd > TRISPAWN_SIMD_AVX2)
+    if ((unsigned)desc.simd > TRISPAWN_SIMD_AVX512)
         return ts_invalid(context, "simd is %d, which is no trispawn_simd", (int)desc.simd);
-    if (desc.simd == TRISPAWN_SIMD_AVX2 && !ts_has_avx2())
-        return ts_fail(context, TRISPAWN_ERROR_UNAVAILABLE, "this processor lacks AVX2");
-    bool avx2 = desc.simd != TRISPAWN_SIMD_PORTABLE && ts_has_avx2();
+    if (desc.simd > ts_widest_simd())
+        return ts_fail(context, TRISPAWN_ERROR_UNAVAILABLE, "this processor lacks %s",
+                       desc.simd == TRISPAWN_SIMD_AVX2 ? "AVX2" : "AVX-512 with VBMI2");
     context->device = desc.device;
-    context->simd = avx2 ? TRISPAWN_SIMD_AVX2 : TRISPAWN_SIMD_PORTABLE;
+    context->simd = desc.simd == TRISPAWN_SIMD_AUTO ? ts_widest_simd() : desc.simd;
     context->threads = desc.threads ? desc.threads : ts_usable_cores();
     context->cuda.requested = desc.cuda_device;
     return desc.device == TRISPAWN_DEVICE_CUDA ? ts_gpu_enter(context) : TRISPAWN_OK;

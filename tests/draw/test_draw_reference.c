@@ -129,6 +129,12 @@ static void threads_and_vectors_change_no_bit(void **state) {
     assert_same_pixels(cpu_context(5, TRISPAWN_SIMD_PORTABLE), 150);
 }
 
+/* The usual context has AVX-512 where the processor does. */
+static void avx2_changes_no_bit(void **state) {
+    (void)state;
+    assert_same_pixels(cpu_context(2, TRISPAWN_SIMD_AVX2), 150);
+}
+
 static void the_device_changes_no_bit_gpu(void **state) {
     (void)state;
     assert_same_pixels(gpu_context(), 1000);
@@ -199,6 +205,7 @@ int main(int argc, char **argv) {
         test_on_both(sharp_is_within_a_level),
         test_on_both(smooth_is_within_a_level_of_the_exact_area),
         cmocka_unit_test(threads_and_vectors_change_no_bit),
+        cmocka_unit_test(avx2_changes_no_bit),
         cmocka_unit_test(the_device_changes_no_bit_gpu),
         test_on_both(ids_name_the_top_triangle),
         test_on_both(corners_are_within_a_subpixel),

@@ -125,6 +125,11 @@ static void avx2_on_three_threads(void **state) {
     check_all(cpu_context(3, TRISPAWN_SIMD_AVX2));
 }
 
+static void avx512_on_two_threads(void **state) {
+    (void)state;
+    check_all(cpu_context(2, TRISPAWN_SIMD_AVX512));
+}
+
 static void the_same_on_the_gpu(void **state) {
     (void)state;
     check_all(gpu_context());
@@ -139,9 +144,9 @@ static void print_all(trispawn_context *context) {
 }
 
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(portable_code_on_one_thread),
-                                       cmocka_unit_test(avx2_on_three_threads),
-                                       cmocka_unit_test(the_same_on_the_gpu)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(portable_code_on_one_thread), cmocka_unit_test(avx2_on_three_threads),
+        cmocka_unit_test(avx512_on_two_threads), cmocka_unit_test(the_same_on_the_gpu)};
     char folder[] = "/tmp/trispawn-XXXXXX";
     if (!mkdtemp(folder) || chdir(folder) != 0)
         return 1;

@@ -45,6 +45,11 @@ static void portable_code_keeps_its_particles(void **) {
     assert_pinned(rig);
 }
 
+static void avx2_keeps_its_particles(void **) {
+    Rig rig(cpu_context(2, TRISPAWN_SIMD_AVX2), TRISPAWN_MEMORY_HOST);
+    assert_pinned(rig);
+}
+
 static void host_arrays_keep_their_particles_gpu(void **) {
     Rig rig(gpu_context(), TRISPAWN_MEMORY_HOST);
     assert_pinned(rig);
@@ -374,6 +379,7 @@ int main(int argc, char **argv) {
         test_on_both(gives_the_published_philox_words),
         test_on_both(keeps_its_particles),
         cmocka_unit_test(portable_code_keeps_its_particles),
+        cmocka_unit_test(avx2_keeps_its_particles),
         cmocka_unit_test(host_arrays_keep_their_particles_gpu),
         test_on_both(ignores_the_launch_shape),
         test_on_both(writes_nothing_but_its_elements),
