@@ -6,7 +6,7 @@ enum {
     BAND_SPANS = 1024,
     MIN_BAND_ROWS = 32, /* its first row cannot match the one above */
     WINDOW_BYTES = 32768,
-    BAND_OVERHEAD_BYTES = 256 /* chunk, header, trailer, and what the writers put past the end */
+    BAND_OVERHEAD_BYTES = 320 /* chunk, header, trailer, and what the writers put past the end */
 };
 
 /* The symbols in use get codes of 1, 2, 3... bits in the order of their sources, and the last two

@@ -140,11 +140,15 @@ typedef struct ts_codes {
     ts_bits match[TS_SOURCES * TS_SPAN]; /* by source, then by ts_token_rest; at most 35 bits */
 } ts_codes;
 
+TS_INLINE ts_bits ts_length_bits(const ts_codes *codes, uint32_t bytes) {
+    ts_bits extra;
+    uint32_t symbol = ts_length_symbol(bytes, &extra);
+    return ts_join_bits(codes->symbol[symbol], extra);
+}
+
 /* Entry `index` of codes->match, once codes->symbol is filled. */
 TS_INLINE ts_bits ts_match_bits(const ts_runs_plan *plan, const ts_codes *codes, uint32_t index) {
-    ts_bits extra;
-    uint32_t symbol = ts_length_symbol((index % TS_SPAN + 1) * plan->frame.channels, &extra);
-    return ts_join_bits(ts_join_bits(codes->symbol[symbol], extra),
+    return ts_join_bits(ts_length_bits(codes, (index % TS_SPAN + 1) * plan->frame.channels),
                         plan->distance[index / TS_SPAN]);
 }
 
