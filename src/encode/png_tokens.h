@@ -33,11 +33,17 @@ TS_INLINE void ts_put_span(ts_bit_writer *out, const ts_codes *codes, const ts_p
 #ifdef TS_AVX512
 
 enum {
-    TS_QUEUE_SPANS = 32, /* between two drains, so that the queue stays in the nearest cache */
+    TS_QUEUE_SPANS = 16, /* between two drains, so that the queue stays in the nearest cache */
     TS_QUEUE_TOKENS = TS_QUEUE_SPANS * TS_SPAN,
     TS_NO_SOURCE = 0x80, /* a literal */
     TS_DISTANCE_STEP = 8
 };
+
+/* Eight strings of bits, each at the top of its lane. To join two is then one shift of the earlier
+ * by the later's count, and what no longer fits falls away. */
+typedef struct ts_strings {
+    __m512i bits, counts;
+} ts_strings;
 
 /* A token is four fields of up to 12 bits: a literal's channels, or two halves of a match's length
  * and two of its distance. A field is a 16-bit word with its bits at the top and their number at
@@ -48,6 +54,7 @@ typedef struct ts_token_queue {
     uint8_t distance_fields[2][64]; /* by half, in steps of TS_DISTANCE_STEP, then by source */
     uint32_t pixels[TS_QUEUE_TOKENS];
     uint8_t rests[TS_QUEUE_TOKENS], sources[TS_QUEUE_TOKENS];
+    ts_strings tokens[TS_QUEUE_TOKENS / 8], ends[TS_QUEUE_TOKENS / 8];
 } ts_token_queue;
 
 /* The first 12 of `bits` become a field, and the others are returned. */
@@ -136,12 +143,6 @@ TS_INLINE void ts_look_up_fields(const ts_token_queue *queue, size_t first, __mm
     }
 }
 
-/* Eight strings of bits, each at the top of its lane. To join two is then one shift of the earlier
- * by the later's count, and what no longer fits falls away. */
-typedef struct ts_strings {
-    __m512i bits, counts;
-} ts_strings;
-
 TS_INLINE ts_strings ts_join_strings(ts_strings earlier, ts_strings later) {
     return (ts_strings){_mm512_or_si512(later.bits, _mm512_srlv_epi64(earlier.bits, later.counts)),
                         _mm512_add_epi64(earlier.counts, later.counts)};
@@ -164,18 +165,23 @@ TS_INLINE ts_strings ts_join_fields(__m512i fields) {
     ((ts_strings){_mm512_alignr_epi64((strings).bits, _mm512_setzero_si512(), 8 - (lanes)),        \
                   _mm512_alignr_epi64((strings).counts, _mm512_setzero_si512(), 8 - (lanes))})
 
-/* A running join gives every token the end of the stream up to itself, and so the bytes that it
- * completes. Each lane of `stream` is the end of the stream so far. */
-TS_INLINE uint8_t *ts_put_strings(uint8_t *at, ts_strings *stream, ts_strings tokens) {
-    ts_strings ends = ts_join_strings(TS_LANES_BEFORE(tokens, 1), tokens);
-    ends = ts_join_strings(TS_LANES_BEFORE(ends, 2), ends);
-    ends = ts_join_strings(TS_LANES_BEFORE(ends, 4), ends);
-    ends = ts_join_strings(*stream, ends);
+/* Each string, joined to all those before it. */
+TS_INLINE ts_strings ts_running_join(ts_strings strings) {
+    strings = ts_join_strings(TS_LANES_BEFORE(strings, 1), strings);
+    strings = ts_join_strings(TS_LANES_BEFORE(strings, 2), strings);
+    return ts_join_strings(TS_LANES_BEFORE(strings, 4), strings);
+}
+
+/* The running join of some tokens, of `counts` bits each, shows each the end of the stream up to
+ * itself, and so the bytes that it completes. Each lane of `stream` is the end of the stream. */
+TS_INLINE uint8_t *ts_put_strings(uint8_t *at, ts_strings *stream, ts_strings ends, __m512i counts) {
     const __m512i seven = _mm512_set1_epi64(7);
-    *stream = (ts_strings){_mm512_permutexvar_epi64(seven, ends.bits),
+    ts_strings all = {_mm512_permutexvar_epi64(seven, ends.bits),
                            _mm512_permutexvar_epi64(seven, ends.counts)};
-    __m512i pending = _mm512_and_si512(_mm512_sub_epi64(ends.counts, tokens.counts), seven);
-    __m512i held = _mm512_add_epi64(pending, tokens.counts);
+    ends = ts_join_strings(*stream, ends);
+    *stream = ts_join_strings(*stream, all);
+    __m512i pending = _mm512_and_si512(_mm512_sub_epi64(ends.counts, counts), seven);
+    __m512i held = _mm512_add_epi64(pending, counts);
     __m512i words = _mm512_srlv_epi64(ends.bits, _mm512_sub_epi64(_mm512_set1_epi64(64), held));
     __m512i in_each_byte =
         _mm512_shuffle_epi8(held, _mm512_and_si512(ts_byte_index(), _mm512_set1_epi8(8)));
@@ -185,7 +191,7 @@ TS_INLINE uint8_t *ts_put_strings(uint8_t *at, ts_strings *stream, ts_strings to
 }
 
 /* Puts the `count` tokens that wait. It may write 64 bytes past them. */
-TS_INLINE void ts_drain_queue(ts_bit_writer *out, const ts_token_queue *queue, size_t count,
+TS_INLINE void ts_drain_queue(ts_bit_writer *out, ts_token_queue *queue, size_t count,
                               int channels) {
     ts_strings stream = {_mm512_set1_epi64((long long)(out->pending << 56 << (8 - out->count))),
                          _mm512_set1_epi64(out->count)};
@@ -194,18 +200,21 @@ TS_INLINE void ts_drain_queue(ts_bit_writer *out, const ts_token_queue *queue, s
         _mm512_mullo_epi16(_mm512_cvtepu8_epi16(_mm512_castsi512_si256(ts_byte_index())),
                            _mm512_set1_epi16(0x0101)),
         _mm512_set1_epi16(64 << 8));
-    uint8_t *at = out->at;
     for (size_t first = 0; first < count; first += 16) {
         __m512i bytes[2];
-        ts_look_up_fields(queue, first, _bzhi_u64(UINT64_MAX, 4 * TS_MIN(count - first, 16)),
-                          channels, bytes);
+        ts_look_up_fields(queue, first, _bzhi_u64(UINT64_MAX, 4 * TS_MIN(count - first, 16)), channels, bytes);
         TS_UNROLL
-        for (char half = 0; half < 64; half += 32) {
-            __m512i index = _mm512_add_epi8(zip, _mm512_set1_epi8(half));
-            at = ts_put_strings(
-                at, &stream, ts_join_fields(_mm512_permutex2var_epi8(bytes[0], index, bytes[1])));
+        for (size_t half = 0; half < 2; half++) {
+            __m512i index = _mm512_add_epi8(zip, _mm512_set1_epi8((char)(32 * half)));
+            queue->tokens[first / 8 + half] = ts_join_fields(_mm512_permutex2var_epi8(bytes[0], index, bytes[1]));
         }
     }
+    size_t vectors = TS_CEIL_DIV(count, 8);
+    for (size_t i = 0; i < vectors; i++)
+        queue->ends[i] = ts_running_join(queue->tokens[i]);
+    uint8_t *at = out->at;
+    for (size_t i = 0; i < vectors; i++)
+        at = ts_put_strings(at, &stream, queue->ends[i], queue->tokens[i].counts);
     uint32_t left = (uint32_t)stream.counts[0] % 8;
     *out = (ts_bit_writer){at, (uint64_t)stream.bits[0] >> 56 >> (8 - left), left};
 }
