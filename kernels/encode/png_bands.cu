@@ -45,6 +45,21 @@ __device__ unsigned lane() {
     return threadIdx.x % WARP;
 }
 
+// Each byte of `yes` where `mask` has ones, and of `no` elsewhere.
+__device__ uint32_t pick_bytes(uint32_t mask, uint32_t yes, uint32_t no) {
+    return (yes & mask) | (no & ~mask);
+}
+
+// PNG's Paeth filter on four channels at once. The corner can win only where it lies between the
+// other two, and there its distance from the estimate is the difference of theirs.
+__device__ uint32_t filter_pixel(uint32_t pixel, uint32_t left, uint32_t above, uint32_t corner) {
+    uint32_t of_left = __vabsdiffu4(above, corner), of_above = __vabsdiffu4(left, corner);
+    uint32_t left_wins = __vcmpleu4(of_left, of_above), of_corner = __vabsdiffu4(of_left, of_above);
+    uint32_t corner_wins = __vcmpltu4(of_corner, pick_bytes(left_wins, of_left, of_above)) &
+                           __vcmpltu4(of_corner, __vabsdiffu4(left, above));
+    return __vsub4(pixel, pick_bytes(corner_wins, corner, pick_bytes(left_wins, left, above)));
+}
+
 template <int CHANNELS_, bool PLANAR> struct Reader {
     static constexpr int CHANNELS = CHANNELS_, STEP = PLANAR ? 1 : CHANNELS;
     const ts_runs_plan &plan;
@@ -77,7 +92,38 @@ template <int CHANNELS_, bool PLANAR> struct Reader {
         made.above = {{above.half[0] & keep, above.half[1] & keep}, above.before & keep};
         return made;
     }
+
+    // The filtered pixel to the left of a span, which does not start a row.
+    __device__ uint32_t filtered_before(uint32_t row, uint32_t x) const {
+        const uint8_t *own = top + row * plan.frame.row_pitch + (x - 1) * STEP;
+        bool first = band.top + row == 0;
+        const uint8_t *above = first ? own : own - plan.frame.row_pitch;
+        uint32_t keep = first ? 0 : UINT32_MAX;
+        return filter_pixel(pixel(own), pixel(own - STEP), pixel(above) & keep,
+                            pixel(above - STEP) & keep);
+    }
 };
+
+// Each pixel's left neighbour. The last pixel is no one's left, so the one before the span takes
+// its place, and the lanes go round. Only the last lane's `before` is read.
+__device__ Pixels left_of(const uint32_t *half, uint32_t before) {
+    unsigned from = (lane() + WARP - 1) % WARP;
+    bool last = lane() == WARP - 1;
+    return {{__shfl_sync(WHOLE_WARP, last ? before : half[0], from),
+             __shfl_sync(WHOLE_WARP, last ? half[0] : half[1], from)},
+            0};
+}
+
+// `before` is the filtered pixel to the left of the span, in the last lane at least.
+__device__ void filter_span(Span &span, uint32_t before) {
+    Pixels left = left_of(span.own.half, span.x > 0 ? span.own.before : 0);
+    Pixels corner = left_of(span.above.half, span.x > 0 ? span.above.before : 0);
+#pragma unroll
+    for (unsigned half = 0; half < 2; half++)
+        span.own.half[half] = filter_pixel(span.own.half[half], left.half[half],
+                                           span.above.half[half], corner.half[half]);
+    span.own.before = before;
+}
 
 // The pixels of `own` that equal the pixel `offset` to the right in `other`. Where that falls
 // outside the span, it wraps round to the other end.
@@ -93,18 +139,13 @@ __device__ uint64_t equal_pixels(const uint32_t *own, uint32_t low, uint32_t hig
            uint64_t(__ballot_sync(WHOLE_WARP, own[1] == high)) << WARP;
 }
 
-// With FILTER, it leaves the span's own pixels filtered.
-template <bool FILTER> __device__ ts_parse parse_span(const ts_runs_plan &plan, Span &span) {
-    Pixels &own = span.own;
-    const Pixels &above = span.above;
-    if (FILTER)
-        own = {{__vsub4(own.half[0], above.half[0]), __vsub4(own.half[1], above.half[1])},
-               __vsub4(own.before, above.before)};
-    // The last pixel is no one's left, so the one before the span takes its place in the wrap.
-    uint32_t high = lane() == WARP - 1 ? own.before : own.half[1];
-    uint64_t equal[TS_SOURCES] = {equal_pixels(own.half, own.half[0], high, -1) &
+template <bool FROM_ABOVE>
+__device__ ts_parse parse_span(const ts_runs_plan &plan, const Span &span) {
+    const Pixels &own = span.own, &above = span.above;
+    Pixels left = left_of(own.half, own.before);
+    uint64_t equal[TS_SOURCES] = {equal_pixels(own.half, left.half[0], left.half[1], 0) &
                                   UINT64_MAX << (span.x == 0)};
-    if (!FILTER && span.row > 0 && plan.reaches_above && equal[0] != UINT64_MAX) {
+    if (FROM_ABOVE && span.row > 0 && plan.reaches_above && equal[0] != UINT64_MAX) {
 #pragma unroll
         for (int source = 1; source < TS_SOURCES; source++) {
             int offset = ts_source_offset(source);
@@ -116,10 +157,9 @@ template <bool FILTER> __device__ ts_parse parse_span(const ts_runs_plan &plan, 
     return ts_parse_span(equal, 1, span.pixels);
 }
 
-template <int CHANNELS, bool FILTER>
-__device__ void tally_span(const ts_runs_plan &plan, Span span, ts_tally &tally,
-                           uint32_t &other_bits) {
-    ts_parse parse = parse_span<FILTER>(plan, span);
+template <int CHANNELS>
+__device__ void tally_span(const ts_runs_plan &plan, const Span &span, const ts_parse &parse,
+                           ts_tally &tally, uint32_t &other_bits) {
 #pragma unroll
     for (unsigned half = 0; half < 2; half++) {
         unsigned i = half * WARP + lane();
@@ -153,8 +193,12 @@ template <class Reader> __device__ bool sample_band(const Reader &reader, Shared
     for (unsigned i = threadIdx.x / WARP; i < min(spans, uint32_t(TS_SAMPLE_SPANS)); i += WARPS) {
         uint32_t index = ts_sampled_span(spans, i);
         Span span = reader.span(index / plan.row_spans, index % plan.row_spans * TS_SPAN);
-        tally_span<Reader::CHANNELS, false>(plan, span, shop.plain, plain_bits);
-        tally_span<Reader::CHANNELS, true>(plan, span, shop.filtered, filtered_bits);
+        uint32_t before = span.x > 0 ? reader.filtered_before(span.row, span.x) : 0;
+        tally_span<Reader::CHANNELS>(plan, span, parse_span<true>(plan, span), shop.plain,
+                                     plain_bits);
+        filter_span(span, before);
+        tally_span<Reader::CHANNELS>(plan, span, parse_span<false>(plan, span), shop.filtered,
+                                     filtered_bits);
     }
     __syncthreads();
     uint32_t plain_cost = tally_cost(shop.plain, plain_bits, shared.partial);
@@ -218,16 +262,16 @@ struct Adler {
 };
 
 template <bool FILTER, class Reader>
-__device__ void put_span(const Reader &reader, Span span, const ts_codes &codes, Stream &stream,
-                         Adler &adler) {
+__device__ void put_span(const Reader &reader, const Span &span, const ts_codes &codes,
+                         Stream &stream, Adler &adler) {
     constexpr int CHANNELS = Reader::CHANNELS;
     uint32_t to_end = (reader.band.rows - span.row) * ts_stream_row_bytes(&reader.plan);
     if (span.x == 0) {
-        stream.put_one(codes.symbol[FILTER ? TS_FILTER_UP : 0]);
+        stream.put_one(codes.symbol[FILTER ? TS_FILTER_PAETH : 0]);
         if (FILTER && lane() == 0)
-            adler.add(TS_FILTER_UP, to_end);
+            adler.add(TS_FILTER_PAETH, to_end);
     }
-    ts_parse parse = parse_span<FILTER>(reader.plan, span);
+    ts_parse parse = parse_span<!FILTER>(reader.plan, span);
     ts_bits bits[2];
 #pragma unroll
     for (unsigned half = 0; half < 2; half++) {
@@ -246,8 +290,14 @@ __device__ void put_rows(const Reader &reader, const ts_codes &codes, Stream &st
         // The shuffle tells the compiler that the warp agrees on all that follows from this.
         uint32_t first = turn + __shfl_sync(WHOLE_WARP, threadIdx.x / WARP, 0) * TURN_SPANS;
         uint32_t row = first / row_spans, x = first % row_spans * TS_SPAN;
+        uint32_t before = FILTER && first < spans && x > 0 ? reader.filtered_before(row, x) : 0;
         for (uint32_t index = first; index < min(first + TURN_SPANS, spans); index++) {
-            put_span<FILTER>(reader, reader.span(row, x), codes, stream, adler);
+            Span span = reader.span(row, x);
+            if (FILTER) {
+                filter_span(span, before);
+                before = span.own.half[1];
+            }
+            put_span<FILTER>(reader, span, codes, stream, adler);
             x += TS_SPAN;
             if (x >= reader.plan.frame.width) {
                 x = 0;

@@ -5,7 +5,7 @@
 #include "encode/png_rounds.h"
 
 enum {
-    TS_RUNS_ROWS = 5,   /* that a thread works in */
+    TS_RUNS_ROWS = 6,   /* that a thread works in */
     TS_RUNS_MARGIN = 64 /* bytes on each side of one, which vector code may run into */
 };
 

@@ -27,6 +27,7 @@ typedef struct band_rows {
     uint8_t *interleaved[2]; /* a planar frame's even and odd rows */
     uint8_t *filtered;
     uint32_t *wide[2];
+    uint8_t *zeros; /* the row above a picture */
 } band_rows;
 
 /* Some of row y's pixels, interleaved. */
@@ -37,6 +38,10 @@ static const uint8_t *fetch(const band_rows *rows, uint32_t x, uint32_t y, uint3
         return from;
     ts_interleave(rows->interleaved[y % 2], from, frame, pixels);
     return rows->interleaved[y % 2];
+}
+
+static const uint8_t *fetch_above(const band_rows *rows, uint32_t x, uint32_t y, uint32_t pixels) {
+    return y > 0 ? fetch(rows, x, y - 1, pixels) : rows->zeros;
 }
 
 static void tally_span(const ts_runs_plan *plan, const ts_parse *parse, const uint32_t *span,
@@ -57,20 +62,18 @@ static void sample_span(const band_rows *rows, uint32_t index, ts_tally *plain,
                         ts_tally *filtered) {
     const ts_runs_plan *plan = rows->plan;
     uint32_t row = index / plan->row_spans, x = index % plan->row_spans * TS_SPAN;
-    uint32_t y = rows->band.top + row, left = x > 0, width = plan->frame.width;
+    /* The first pixel may match its left, whose filter reads one further. */
+    uint32_t y = rows->band.top + row, left = x > 0 ? 2 : 0, width = plan->frame.width;
     uint32_t pixels = left + TS_MIN(width - x, TS_SPAN), channels = plan->frame.channels;
     uint32_t *span = rows->wide[0], *above = rows->wide[1];
-    ts_widen(span - left, fetch(rows, x - left, y, pixels), pixels, channels);
-    if (y > 0)
-        ts_widen(above - left, fetch(rows, x - left, y - 1, pixels), pixels, channels);
+    const uint8_t *own = fetch(rows, x - left, y, pixels);
+    const uint8_t *previous = fetch_above(rows, x - left, y, pixels);
+    ts_widen(span - left, own, pixels, channels);
+    ts_widen(above - left, previous, pixels, channels);
+    ts_filter(rows->filtered, own, previous, pixels, channels);
     ts_parse parse = parse_span(span, row > 0 && plan->reaches_above ? above : NULL, x, width);
     tally_span(plan, &parse, span, plain);
-    if (y > 0) {
-        uint32_t *changes = (uint32_t *)rows->filtered;
-        ts_subtract((uint8_t *)(changes - left), (uint8_t *)(span - left),
-                    (uint8_t *)(above - left), pixels * sizeof *span);
-        span = changes;
-    }
+    ts_widen(span - left, rows->filtered, pixels, channels);
     parse = parse_span(span, NULL, x, width);
     tally_span(plan, &parse, span, filtered);
 }
@@ -146,14 +149,14 @@ static void put_row(band_coder *coder, const uint32_t *row, const uint32_t *abov
 /* Returns the rows' Adler sums. */
 static uint32_t put_rows(band_coder *coder, const band_rows *rows, bool filter) {
     const trispawn_frame *frame = &rows->plan->frame;
-    const uint8_t filter_byte = filter ? TS_FILTER_UP : 0;
+    const uint8_t filter_byte = filter ? TS_FILTER_PAETH : 0;
     size_t bytes = (size_t)frame->width * frame->channels;
     uint32_t top = rows->band.top, adler = 0;
-    const uint8_t *previous = filter && top > 0 ? fetch(rows, 0, top - 1, frame->width) : NULL;
+    const uint8_t *previous = filter ? fetch_above(rows, 0, top, frame->width) : NULL;
     for (uint32_t y = top; y < top + rows->band.rows; y++) {
         const uint8_t *pixels = fetch(rows, 0, y, frame->width), *stream = pixels;
-        if (filter && previous) {
-            ts_subtract(rows->filtered, pixels, previous, bytes);
+        if (filter) {
+            ts_filter(rows->filtered, pixels, previous, frame->width, frame->channels);
             stream = rows->filtered;
         }
         previous = pixels;
@@ -174,7 +177,10 @@ void TS_SIMD(ts_code_band)(const ts_runs_plan *plan, ts_band band, uint8_t *memo
                             band,
                             {memory, memory + pitch},
                             memory + 2 * pitch,
-                            {(uint32_t *)(memory + 3 * pitch), (uint32_t *)(memory + 4 * pitch)}};
+                            {(uint32_t *)(memory + 3 * pitch), (uint32_t *)(memory + 4 * pitch)},
+                            memory + 5 * pitch};
+    if (band.top == 0)
+        memset(rows.zeros, 0, (size_t)plan->frame.width * plan->frame.channels);
     band_coder coder;
     ts_bit_writer *out = &coder.out;
     *out = (ts_bit_writer){chunk + 8, 0, 0};

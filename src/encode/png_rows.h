@@ -27,14 +27,38 @@ TS_INLINE __m512i ts_word_index(void) {
 /* The compiler turns a loop of this fixed length into whole vectors. */
 enum { TS_FILTER_STEP = 64 };
 
-static inline void ts_subtract(uint8_t *restrict to, const uint8_t *restrict row,
-                               const uint8_t *restrict above, size_t bytes) {
-    size_t i = 0;
-    for (; i + TS_FILTER_STEP <= bytes; i += TS_FILTER_STEP)
-        for (size_t k = 0; k < TS_FILTER_STEP; k++)
-            to[i + k] = (uint8_t)(row[i + k] - above[i + k]);
-    for (; i < bytes; i++)
+/* PNG's Paeth predictor, in steps that stay within a byte: the corner's opposite among the other
+ * two if it is within a third of the way from either, and otherwise the corner itself. */
+TS_INLINE uint8_t ts_paeth(uint8_t left, uint8_t above, uint8_t corner) {
+    uint8_t low = TS_MIN(left, above), high = TS_MAX(left, above);
+    uint8_t not_above = TS_MIN(corner, high), within = TS_MAX(not_above, low);
+    uint8_t from_low = within - low, from_high = high - within;
+    uint8_t nearer = TS_MIN(from_low, from_high), farther = TS_MAX(from_low, from_high);
+    uint8_t opposite = from_low == nearer ? high : low, lead = farther - nearer;
+    return nearer <= lead ? opposite : corner;
+}
+
+TS_INLINE void ts_filter_bytes(uint8_t *restrict to, const uint8_t *row, const uint8_t *above,
+                               size_t bytes, size_t channels) {
+    for (size_t i = 0; i < bytes; i++)
+        to[i] = (uint8_t)(row[i] - ts_paeth((row - channels)[i], above[i], (above - channels)[i]));
+}
+
+/* Filters `pixels` as if they began a row. */
+static inline void ts_filter(uint8_t *to, const uint8_t *row, const uint8_t *above, size_t pixels,
+                             size_t channels) {
+    size_t bytes = pixels * channels;
+    for (size_t i = 0; i < channels; i++)
         to[i] = (uint8_t)(row[i] - above[i]);
+    if (bytes < channels + TS_FILTER_STEP) {
+        ts_filter_bytes(to + channels, row + channels, above + channels, bytes - channels,
+                        channels);
+        return;
+    }
+    for (size_t next = channels; next < bytes; next += TS_FILTER_STEP) {
+        size_t i = TS_MIN(next, bytes - TS_FILTER_STEP); /* the last step overlaps the one before */
+        ts_filter_bytes(to + i, row + i, above + i, TS_FILTER_STEP, channels);
+    }
 }
 
 /* It reads nothing past the last pixel, which may be the end of the caller's memory, but may write

@@ -7,7 +7,7 @@
  *
  * A band takes the cheaper of two modes, judged on a sample of its spans:
  * - plain: no filter; matches to the left, and to the row above within 2 px. For sharp edges.
- * - filtered: PNG's Up filter; matches to the left. For smooth edges, haze and gradients. */
+ * - filtered: PNG's Paeth filter; matches to the left. For smooth edges, haze and gradients. */
 #ifndef TS_ENCODE_PNG_RUNS_H
 #define TS_ENCODE_PNG_RUNS_H
 
@@ -20,7 +20,7 @@ enum {
     TS_SPAN = 64,         /* pixels; 64 of RGBA are just within deflate's longest match */
     TS_SAMPLE_SPANS = 64, /* the most that a band samples */
     TS_SOURCES = 6,       /* of a match: 0 is the left, and the others are above */
-    TS_FILTER_UP = 2
+    TS_FILTER_PAETH = 4
 };
 
 /* How far to the right a source in the row above lies: 0, 1, -1, 2, -2, in order of preference. */

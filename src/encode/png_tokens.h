@@ -174,10 +174,11 @@ TS_INLINE ts_strings ts_running_join(ts_strings strings) {
 
 /* The running join of some tokens, of `counts` bits each, shows each the end of the stream up to
  * itself, and so the bytes that it completes. Each lane of `stream` is the end of the stream. */
-TS_INLINE uint8_t *ts_put_strings(uint8_t *at, ts_strings *stream, ts_strings ends, __m512i counts) {
+TS_INLINE uint8_t *ts_put_strings(uint8_t *at, ts_strings *stream, ts_strings ends,
+                                  __m512i counts) {
     const __m512i seven = _mm512_set1_epi64(7);
     ts_strings all = {_mm512_permutexvar_epi64(seven, ends.bits),
-                           _mm512_permutexvar_epi64(seven, ends.counts)};
+                      _mm512_permutexvar_epi64(seven, ends.counts)};
     ends = ts_join_strings(*stream, ends);
     *stream = ts_join_strings(*stream, all);
     __m512i pending = _mm512_and_si512(_mm512_sub_epi64(ends.counts, counts), seven);
@@ -202,11 +203,13 @@ TS_INLINE void ts_drain_queue(ts_bit_writer *out, ts_token_queue *queue, size_t 
         _mm512_set1_epi16(64 << 8));
     for (size_t first = 0; first < count; first += 16) {
         __m512i bytes[2];
-        ts_look_up_fields(queue, first, _bzhi_u64(UINT64_MAX, 4 * TS_MIN(count - first, 16)), channels, bytes);
+        ts_look_up_fields(queue, first, _bzhi_u64(UINT64_MAX, 4 * TS_MIN(count - first, 16)),
+                          channels, bytes);
         TS_UNROLL
         for (size_t half = 0; half < 2; half++) {
             __m512i index = _mm512_add_epi8(zip, _mm512_set1_epi8((char)(32 * half)));
-            queue->tokens[first / 8 + half] = ts_join_fields(_mm512_permutex2var_epi8(bytes[0], index, bytes[1]));
+            queue->tokens[first / 8 + half] =
+                ts_join_fields(_mm512_permutex2var_epi8(bytes[0], index, bytes[1]));
         }
     }
     size_t vectors = TS_CEIL_DIV(count, 8);
