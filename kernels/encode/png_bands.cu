@@ -1,21 +1,37 @@
 // The run coder on the GPU; png_runs.h describes the method. One block takes one band from its
-// pixels to a finished IDAT chunk. A warp takes one span at a time, and lane i has its pixels i and
-// i + 32, so that two ballots make one word of the parse.
+// pixels to a finished IDAT chunk.
 #include "core/bytes.h"
 #include "encode/bit_stream.cuh"
 #include "encode/block_sums.cuh"
 #include "encode/png_chunks.h"
 #include "encode/png_rounds.h"
+#include "encode/png_spans.cuh"
 
 namespace {
 
 constexpr unsigned THREADS = SUM_THREADS, WARPS = THREADS / WARP;
 constexpr unsigned TURN_SPANS = 8; // that a warp codes between two barriers
 
-using Stream = BitStream<WARPS, TURN_SPANS *(1 + TS_SPAN * 4) * TS_MAX_CODE_BITS>;
+constexpr unsigned TURN_BITS = TURN_SPANS * (1 + TS_SPAN * 4) * TS_MAX_CODE_BITS;
+
+// A match to the left has up to 5 extra bits, and one of distance.
+static_assert((1 + TS_SPARSE_ROW_CHANGES * 4) * TS_MAX_CODE_BITS +
+                      (TS_SPARSE_ROW_CHANGES + TS_SPARSE_WIDTH * 4 / TS_LONGEST_MATCH) *
+                          (TS_MAX_CODE_BITS + 6) <=
+                  TURN_BITS,
+              "a sparse row takes one turn");
+
+using Stream = BitStream<WARPS, TURN_BITS>;
+
+enum Mode { PLAIN, FILTERED, SPARSE };
+
+// The shuffle tells the compiler that the warp agrees on all that follows from this.
+__device__ uint32_t warp_index() {
+    return __shfl_sync(WHOLE_WARP, threadIdx.x / WARP, 0);
+}
 
 struct Workshop {
-    ts_tally plain, filtered;
+    ts_tally tallies[3]; // by Mode
     ts_huffman tree;
     uint32_t keys[TS_SYMBOLS], lengths[TS_SYMBOLS];
 };
@@ -29,133 +45,6 @@ struct Shared {
         CrcTables crc;
     };
 };
-
-// A lane's part of a span in one row, a word a pixel. Past the row's end, its last pixel repeats.
-struct Pixels {
-    uint32_t half[2];
-    uint32_t before; // the pixel to the left of the span
-};
-
-struct Span {
-    uint32_t row, x, pixels; // the row counts from the band's top
-    Pixels own, above;
-};
-
-__device__ unsigned lane() {
-    return threadIdx.x % WARP;
-}
-
-// Each byte of `yes` where `mask` has ones, and of `no` elsewhere.
-__device__ uint32_t pick_bytes(uint32_t mask, uint32_t yes, uint32_t no) {
-    return (yes & mask) | (no & ~mask);
-}
-
-// PNG's Paeth filter on four channels at once. The corner can win only where it lies between the
-// other two, and there its distance from the estimate is the difference of theirs.
-__device__ uint32_t filter_pixel(uint32_t pixel, uint32_t left, uint32_t above, uint32_t corner) {
-    uint32_t of_left = __vabsdiffu4(above, corner), of_above = __vabsdiffu4(left, corner);
-    uint32_t left_wins = __vcmpleu4(of_left, of_above), of_corner = __vabsdiffu4(of_left, of_above);
-    uint32_t corner_wins = __vcmpltu4(of_corner, pick_bytes(left_wins, of_left, of_above)) &
-                           __vcmpltu4(of_corner, __vabsdiffu4(left, above));
-    return __vsub4(pixel, pick_bytes(corner_wins, corner, pick_bytes(left_wins, left, above)));
-}
-
-template <int CHANNELS_, bool PLANAR> struct Reader {
-    static constexpr int CHANNELS = CHANNELS_, STEP = PLANAR ? 1 : CHANNELS;
-    const ts_runs_plan &plan;
-    ts_band band;
-    const uint8_t *top;
-
-    __device__ uint32_t pixel(const uint8_t *at) const {
-        uint32_t word = 0;
-#pragma unroll
-        for (int channel = 0; channel < CHANNELS; channel++)
-            word += uint32_t(__ldg(at + channel * (PLANAR ? plan.frame.plane_pitch : 1)))
-                    << 8 * channel;
-        return word;
-    }
-
-    // No load is conditional, so that all of a span's are in flight at once.
-    __device__ Pixels load(const uint8_t *start, const Span &span) const {
-        return {{pixel(start + min(lane(), span.pixels - 1) * STEP),
-                 pixel(start + min(lane() + WARP, span.pixels - 1) * STEP)},
-                pixel(span.x > 0 ? start - STEP : start)};
-    }
-
-    __device__ Span span(uint32_t row, uint32_t x) const {
-        Span made = {row, x, min(plan.frame.width - x, uint32_t(TS_SPAN)), {}, {}};
-        const uint8_t *start = top + row * plan.frame.row_pitch + x * STEP;
-        bool first = band.top + row == 0;
-        made.own = load(start, made);
-        Pixels above = load(first ? start : start - plan.frame.row_pitch, made);
-        uint32_t keep = first ? 0 : UINT32_MAX;
-        made.above = {{above.half[0] & keep, above.half[1] & keep}, above.before & keep};
-        return made;
-    }
-
-    // The filtered pixel to the left of a span, which does not start a row.
-    __device__ uint32_t filtered_before(uint32_t row, uint32_t x) const {
-        const uint8_t *own = top + row * plan.frame.row_pitch + (x - 1) * STEP;
-        bool first = band.top + row == 0;
-        const uint8_t *above = first ? own : own - plan.frame.row_pitch;
-        uint32_t keep = first ? 0 : UINT32_MAX;
-        return filter_pixel(pixel(own), pixel(own - STEP), pixel(above) & keep,
-                            pixel(above - STEP) & keep);
-    }
-};
-
-// Each pixel's left neighbour. The last pixel is no one's left, so the one before the span takes
-// its place, and the lanes go round. Only the last lane's `before` is read.
-__device__ Pixels left_of(const uint32_t *half, uint32_t before) {
-    unsigned from = (lane() + WARP - 1) % WARP;
-    bool last = lane() == WARP - 1;
-    return {{__shfl_sync(WHOLE_WARP, last ? before : half[0], from),
-             __shfl_sync(WHOLE_WARP, last ? half[0] : half[1], from)},
-            0};
-}
-
-// `before` is the filtered pixel to the left of the span, in the last lane at least.
-__device__ void filter_span(Span &span, uint32_t before) {
-    Pixels left = left_of(span.own.half, span.x > 0 ? span.own.before : 0);
-    Pixels corner = left_of(span.above.half, span.x > 0 ? span.above.before : 0);
-#pragma unroll
-    for (unsigned half = 0; half < 2; half++)
-        span.own.half[half] = filter_pixel(span.own.half[half], left.half[half],
-                                           span.above.half[half], corner.half[half]);
-    span.own.before = before;
-}
-
-// The pixels of `own` that equal the pixel `offset` to the right in `other`. Where that falls
-// outside the span, it wraps round to the other end.
-__device__ uint64_t equal_pixels(const uint32_t *own, uint32_t low, uint32_t high, int offset) {
-    if (offset != 0) {
-        unsigned from = lane() + offset;
-        uint32_t first = __shfl_sync(WHOLE_WARP, low, from % WARP);
-        uint32_t second = __shfl_sync(WHOLE_WARP, high, from % WARP);
-        low = from < WARP ? first : second;
-        high = from < WARP ? second : first;
-    }
-    return __ballot_sync(WHOLE_WARP, own[0] == low) |
-           uint64_t(__ballot_sync(WHOLE_WARP, own[1] == high)) << WARP;
-}
-
-template <bool FROM_ABOVE>
-__device__ ts_parse parse_span(const ts_runs_plan &plan, const Span &span) {
-    const Pixels &own = span.own, &above = span.above;
-    Pixels left = left_of(own.half, own.before);
-    uint64_t equal[TS_SOURCES] = {equal_pixels(own.half, left.half[0], left.half[1], 0) &
-                                  UINT64_MAX << (span.x == 0)};
-    if (FROM_ABOVE && span.row > 0 && plan.reaches_above && equal[0] != UINT64_MAX) {
-#pragma unroll
-        for (int source = 1; source < TS_SOURCES; source++) {
-            int offset = ts_source_offset(source);
-            equal[source] = equal_pixels(own.half, above.half[0], above.half[1], offset) &
-                            ts_within_span(offset, span.pixels);
-        }
-        return ts_parse_span(equal, TS_SOURCES, span.pixels);
-    }
-    return ts_parse_span(equal, 1, span.pixels);
-}
 
 template <int CHANNELS>
 __device__ void tally_span(const ts_runs_plan &plan, const Span &span, const ts_parse &parse,
@@ -182,35 +71,67 @@ __device__ uint32_t tally_cost(const ts_tally &tally, uint32_t other_bits, uint3
     return block_sum(cost, partial);
 }
 
-// Fills both tallies, and says whether to filter the band.
-template <class Reader> __device__ bool sample_band(const Reader &reader, Shared &shared) {
+// Counts every token of a band as sparse, and says whether it may be.
+template <class Reader> __device__ bool tally_sparse(const Reader &reader, Shared &shared) {
+    ts_tally &tally = shared.workshop.tallies[SPARSE];
+    auto on_run = [&](uint32_t bytes) {
+        for (uint32_t i = lane(); i < ts_run_matches(bytes); i += WARP)
+            atomicAdd(&tally.counts[ts_run_match_symbol(bytes, i)], 1);
+    };
+    auto on_span = [&](const Span &span, const ts_parse &parse) {
+        uint32_t other_bits = 0;
+        if (parse.starts)
+            tally_span<Reader::CHANNELS>(reader.plan, span, parse, tally, other_bits);
+    };
+    if (threadIdx.x == 0)
+        atomicAdd(&tally.counts[0], reader.band.rows); // the filter bytes
+    uint32_t crowded = 0;
+    for (uint32_t row = warp_index(); row < reader.band.rows; row += WARPS)
+        crowded += walk_sparse_row(reader, row, on_run, on_span) > TS_SPARSE_ROW_CHANGES;
+    return block_sum(crowded, shared.partial) == 0; // its barriers complete the tally
+}
+
+// Samples the band, and returns its cheapest mode with that mode's tally filled.
+template <class Reader> __device__ Mode choose_mode(const Reader &reader, Shared &shared) {
     const ts_runs_plan &plan = reader.plan;
-    Workshop &shop = shared.workshop;
+    ts_tally *tallies = shared.workshop.tallies;
     for (unsigned symbol = threadIdx.x; symbol < TS_SYMBOLS; symbol += THREADS)
-        shop.plain.counts[symbol] = shop.filtered.counts[symbol] = 0;
+        tallies[PLAIN].counts[symbol] = tallies[FILTERED].counts[symbol] =
+            tallies[SPARSE].counts[symbol] = 0;
     __syncthreads();
-    uint32_t spans = reader.band.rows * plan.row_spans, plain_bits = 0, filtered_bits = 0;
-    for (unsigned i = threadIdx.x / WARP; i < min(spans, uint32_t(TS_SAMPLE_SPANS)); i += WARPS) {
+    uint32_t spans = reader.band.rows * plan.row_spans,
+             samples = min(spans, uint32_t(TS_SAMPLE_SPANS));
+    uint32_t plain_bits = 0, filtered_bits = 0;
+    ts_flatness own = {0, 0}; // the same in all of a warp
+    for (unsigned i = warp_index(); i < samples; i += WARPS) {
         uint32_t index = ts_sampled_span(spans, i);
         Span span = reader.span(index / plan.row_spans, index % plan.row_spans * TS_SPAN);
         uint32_t before = span.x > 0 ? reader.filtered_before(span.row, span.x) : 0;
-        tally_span<Reader::CHANNELS>(plan, span, parse_span<true>(plan, span), shop.plain,
-                                     plain_bits);
+        ts_parse parse = parse_span<true>(plan, span);
+        tally_span<Reader::CHANNELS>(plan, span, parse, tallies[PLAIN], plain_bits);
+        ts_add_flatness(&own, &parse, span.x);
         filter_span(span, before);
-        tally_span<Reader::CHANNELS>(plan, span, parse_span<false>(plan, span), shop.filtered,
-                                     filtered_bits);
+        parse = parse_span<false>(plan, span);
+        tally_span<Reader::CHANNELS>(plan, span, parse, tallies[FILTERED], filtered_bits);
     }
     __syncthreads();
-    uint32_t plain_cost = tally_cost(shop.plain, plain_bits, shared.partial);
-    return tally_cost(shop.filtered, filtered_bits, shared.partial) < plain_cost;
+    uint32_t plain_cost = tally_cost(tallies[PLAIN], plain_bits, shared.partial);
+    uint32_t filtered_cost = tally_cost(tallies[FILTERED], filtered_bits, shared.partial);
+    ts_flatness flatness = {block_sum(own.flat_spans, shared.partial) / WARP,
+                            block_sum(own.copied_changes, shared.partial) / WARP};
+    if (ts_looks_sparse(&plan, &flatness, samples, plain_cost, filtered_cost) &&
+        tally_sparse(reader, shared))
+        return SPARSE;
+    return filtered_cost < plain_cost ? FILTERED : PLAIN;
 }
 
 // With so few symbols, counting the ones that come first is the quickest way to sort them, and to
 // number the codes of one length.
-__device__ void build_codes(const ts_runs_plan &plan, const ts_tally &tally, Shared &shared) {
+__device__ void build_codes(const ts_runs_plan &plan, Mode mode, Shared &shared) {
     Workshop &shop = shared.workshop;
     for (unsigned symbol = threadIdx.x; symbol < TS_SYMBOLS; symbol += THREADS)
-        shop.keys[symbol] = ts_symbol_key(symbol, tally.counts[symbol]);
+        shop.keys[symbol] =
+            ts_symbol_key(symbol, shop.tallies[mode].counts[symbol], mode == SPARSE);
     __syncthreads();
     for (unsigned symbol = threadIdx.x; symbol < TS_SYMBOLS; symbol += THREADS) {
         uint32_t key = shop.keys[symbol], rank = 0;
@@ -261,22 +182,31 @@ struct Adler {
     }
 };
 
+// Puts the filter byte, if the span starts a row, and adds that and the span's bytes to the sums.
 template <bool FILTER, class Reader>
-__device__ void put_span(const Reader &reader, const Span &span, const ts_codes &codes,
-                         Stream &stream, Adler &adler) {
-    constexpr int CHANNELS = Reader::CHANNELS;
+__device__ void start_span(const Reader &reader, const Span &span, const ts_codes &codes,
+                           Stream &stream, Adler &adler) {
     uint32_t to_end = (reader.band.rows - span.row) * ts_stream_row_bytes(&reader.plan);
     if (span.x == 0) {
         stream.put_one(codes.symbol[FILTER ? TS_FILTER_PAETH : 0]);
         if (FILTER && lane() == 0)
             adler.add(TS_FILTER_PAETH, to_end);
     }
-    ts_parse parse = parse_span<!FILTER>(reader.plan, span);
+#pragma unroll
+    for (unsigned half = 0; half < 2; half++) {
+        uint32_t i = half * WARP + lane();
+        adler.add(i < span.pixels ? span.own.half[half] : 0,
+                  to_end - 1 - (span.x + i) * Reader::CHANNELS);
+    }
+}
+
+template <int CHANNELS>
+__device__ void put_tokens(const Span &span, const ts_parse &parse, const ts_codes &codes,
+                           Stream &stream) {
     ts_bits bits[2];
 #pragma unroll
     for (unsigned half = 0; half < 2; half++) {
         uint32_t i = half * WARP + lane(), pixel = span.own.half[half];
-        adler.add(i < span.pixels ? pixel : 0, to_end - 1 - (span.x + i) * CHANNELS);
         bits[half] = parse.starts >> i & 1 ? ts_token_bits(&codes, &parse, i, pixel, CHANNELS) : 0;
     }
     stream.put(bits[0], bits[1]);
@@ -287,8 +217,7 @@ __device__ void put_rows(const Reader &reader, const ts_codes &codes, Stream &st
                          Adler &adler) {
     uint32_t row_spans = reader.plan.row_spans, spans = reader.band.rows * row_spans;
     for (uint32_t turn = 0; turn < spans; turn += WARPS * TURN_SPANS) {
-        // The shuffle tells the compiler that the warp agrees on all that follows from this.
-        uint32_t first = turn + __shfl_sync(WHOLE_WARP, threadIdx.x / WARP, 0) * TURN_SPANS;
+        uint32_t first = turn + warp_index() * TURN_SPANS;
         uint32_t row = first / row_spans, x = first % row_spans * TS_SPAN;
         uint32_t before = FILTER && first < spans && x > 0 ? reader.filtered_before(row, x) : 0;
         for (uint32_t index = first; index < min(first + TURN_SPANS, spans); index++) {
@@ -297,13 +226,38 @@ __device__ void put_rows(const Reader &reader, const ts_codes &codes, Stream &st
                 filter_span(span, before);
                 before = span.own.half[1];
             }
-            put_span<FILTER>(reader, span, codes, stream, adler);
+            start_span<FILTER>(reader, span, codes, stream, adler);
+            put_tokens<Reader::CHANNELS>(span, parse_span<!FILTER>(reader.plan, span), codes,
+                                         stream);
             x += TS_SPAN;
             if (x >= reader.plan.frame.width) {
                 x = 0;
                 row++;
             }
         }
+        stream.end_turn();
+    }
+}
+
+// In each turn a warp takes one row.
+template <class Reader>
+__device__ void put_sparse_rows(const Reader &reader, const ts_codes &codes, Stream &stream,
+                                Adler &adler) {
+    auto on_run = [&](uint32_t bytes) {
+        for (uint32_t first = 0, matches = ts_run_matches(bytes); first < matches; first += WARP) {
+            uint32_t i = first + lane();
+            stream.put(i < matches ? ts_run_match_bits(&reader.plan, &codes, bytes, i) : 0, 0);
+        }
+    };
+    auto on_span = [&](const Span &span, const ts_parse &parse) {
+        start_span<false>(reader, span, codes, stream, adler);
+        if (parse.starts)
+            put_tokens<Reader::CHANNELS>(span, parse, codes, stream);
+    };
+    for (uint32_t turn = 0; turn < reader.band.rows; turn += WARPS) {
+        uint32_t row = turn + warp_index();
+        if (row < reader.band.rows)
+            walk_sparse_row(reader, row, on_run, on_span);
         stream.end_turn();
     }
 }
@@ -335,15 +289,17 @@ __global__ void __launch_bounds__(THREADS, 4)
     ts_band band = ts_band_at(&plan, round.first + blockIdx.x);
     Reader<CHANNELS, PLANAR> reader = {plan, band,
                                        ts_pixel_at(&plan.frame, band.picture, 0, band.top)};
-    bool filter = sample_band(reader, shared);
-    build_codes(plan, filter ? shared.workshop.filtered : shared.workshop.plain, shared);
+    Mode mode = choose_mode(reader, shared);
+    build_codes(plan, mode, shared);
 
     uint8_t *chunk = round.chunks + blockIdx.x * plan.chunk_bytes;
     uint32_t *words = reinterpret_cast<uint32_t *>(chunk);
     Stream stream(shared.stream, words + 2);
     Adler adler;
     put_header(plan, band, shared.codes, stream);
-    if (filter)
+    if (mode == SPARSE)
+        put_sparse_rows(reader, shared.codes, stream, adler);
+    else if (mode == FILTERED)
         put_rows<true>(reader, shared.codes, stream, adler);
     else
         put_rows<false>(reader, shared.codes, stream, adler);

@@ -1,15 +1,18 @@
 /* Deflate's literal and length code (RFC 1951), built in integers so that every device gets the
- * same one. Every symbol has a code, since the counts come from a sample. */
+ * same one. */
 #ifndef TS_ENCODE_HUFFMAN_H
 #define TS_ENCODE_HUFFMAN_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "core/linkage.h"
 
 enum {
     TS_END_OF_BLOCK = 256,
-    TS_SYMBOLS = 285, /* bytes, the end of the block, and the lengths up to 257 */
+    TS_SYMBOLS = 286, /* bytes, the end of the block, and the lengths */
+    TS_SHORTEST_MATCH = 3,
+    TS_LONGEST_MATCH = 258, /* which has the last symbol to itself */
     TS_DISTANCE_SYMBOLS = 30,
     TS_MAX_CODE_BITS = 12, /* not deflate's 15, so that a whole pixel goes out in one word */
     TS_SYMBOL_BITS = 9
@@ -56,9 +59,12 @@ TS_INLINE uint32_t ts_split_value(uint32_t value, uint32_t precision, ts_bits *e
     return (shift << precision) + (value >> shift);
 }
 
-/* `bytes` is 3..257. */
 TS_INLINE uint32_t ts_length_symbol(uint32_t bytes, ts_bits *extra) {
-    return TS_END_OF_BLOCK + 1 + ts_split_value(bytes - 3, 2, extra);
+    if (bytes == TS_LONGEST_MATCH) {
+        *extra = 0;
+        return TS_SYMBOLS - 1;
+    }
+    return TS_END_OF_BLOCK + 1 + ts_split_value(bytes - TS_SHORTEST_MATCH, 2, extra);
 }
 
 /* `bytes` is 1..32768. */
@@ -77,9 +83,13 @@ TS_INLINE uint32_t ts_symbol_cost(uint32_t count, uint32_t total) {
     return count ? count * TS_MAX(ts_log2_256(total) - ts_log2_256(count), 256) : 0;
 }
 
-/* Sorts symbols from the rarest up, with no ties. An unseen symbol weighs half a sighting. */
-TS_INLINE uint32_t ts_symbol_key(uint32_t symbol, uint32_t count) {
-    return (2 * count + 1) << TS_SYMBOL_BITS | symbol;
+/* Sorts symbols from the rarest up, with no ties, by a weight of 16 bits. One of no weight gets no
+ * code. Unless the counts are `exact`, a symbol that a span could hold weighs half a sighting more.
+ */
+TS_INLINE uint32_t ts_symbol_key(uint32_t symbol, uint32_t count, bool exact) {
+    uint32_t weight =
+        exact ? count + (symbol == TS_END_OF_BLOCK) : 2 * count + (symbol < TS_SYMBOLS - 1);
+    return TS_MIN(weight, 0xFFFFu) << TS_SYMBOL_BITS | symbol;
 }
 
 typedef struct ts_huffman {
@@ -88,12 +98,17 @@ typedef struct ts_huffman {
     uint16_t parent[TS_SYMBOLS];
     uint32_t with_length[TS_MAX_CODE_BITS + 1]; /* how many codes have each length */
     uint32_t first_code[TS_MAX_CODE_BITS + 1];
+    uint32_t unused; /* how many keys have no weight; at least two have some */
 } ts_huffman;
 
 /* Van Leeuwen's two queues: inner nodes are made in order of weight, so no heap is needed. */
 TS_INLINE void ts_grow_tree(ts_huffman *tree) {
     tree->keys[TS_SYMBOLS] = UINT32_MAX;
-    for (uint32_t node = 0, leaf = 0, inner = 0; node < TS_SYMBOLS - 1; node++) {
+    uint32_t unused = 0;
+    while (tree->keys[unused] >> TS_SYMBOL_BITS == 0)
+        unused++;
+    tree->unused = unused;
+    for (uint32_t node = 0, leaf = unused, inner = 0; node < TS_SYMBOLS - 1 - unused; node++) {
         uint32_t sum = 0;
         tree->weight[node] = UINT32_MAX;
         for (int child = 0; child < 2; child++) {
@@ -115,7 +130,7 @@ TS_INLINE void ts_shape_code(ts_huffman *tree) {
     for (int length = 0; length <= TS_MAX_CODE_BITS; length++)
         with_length[length] = 0;
     /* The inner nodes of one depth are a range, and those of the next depth lie just below it. */
-    for (uint32_t low = TS_SYMBOLS - 2, nodes = 1, depth = 1; nodes > 0; depth++) {
+    for (uint32_t low = TS_SYMBOLS - 2 - tree->unused, nodes = 1, depth = 1; nodes > 0; depth++) {
         uint32_t next = low, length = TS_MIN(depth, (uint32_t)TS_MAX_CODE_BITS);
         while (next > 0 && tree->parent[next - 1] >= low)
             next--;
@@ -141,8 +156,10 @@ TS_INLINE void ts_shape_code(ts_huffman *tree) {
 
 /* The code length of the symbol in keys[rank]. */
 TS_INLINE uint32_t ts_length_at_rank(const ts_huffman *tree, uint32_t rank) {
+    if (rank < tree->unused)
+        return 0;
     uint32_t length = TS_MAX_CODE_BITS;
-    for (; rank >= tree->with_length[length]; length--)
+    for (rank -= tree->unused; rank >= tree->with_length[length]; length--)
         rank -= tree->with_length[length];
     return length;
 }

@@ -14,7 +14,7 @@ static void code_task(void *user, size_t index, uint32_t worker) {
     const round_tasks *tasks = user;
     const ts_runs_plan *plan = tasks->plan;
     tasks->code_band(plan, ts_band_at(plan, tasks->round->first + index),
-                     tasks->memory + ts_runs_row_bytes(plan) * TS_RUNS_ROWS * worker,
+                     tasks->memory + ts_runs_work_bytes(plan) * worker,
                      tasks->round->chunks + index * plan->chunk_bytes, &tasks->round->bands[index]);
 }
 
@@ -22,7 +22,7 @@ trispawn_status ts_cpu_code_bands(trispawn_context *context, const ts_runs_plan 
                                   const ts_runs_round *round) {
     round_tasks tasks = {plan, round, TS_SIMD_PICK(context, ts_code_band), NULL};
     TS_TRY(ts_reserve(context, TS_USE_ENCODE_WORK, TS_SPACE_HOST,
-                      ts_runs_row_bytes(plan) * TS_RUNS_ROWS * context->threads, &tasks.memory));
+                      ts_runs_work_bytes(plan) * context->threads, &tasks.memory));
     ts_parallel_for(context, round->count, code_task, &tasks);
     return TRISPAWN_OK;
 }

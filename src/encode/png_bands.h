@@ -13,14 +13,22 @@ static inline size_t ts_runs_row_bytes(const ts_runs_plan *plan) {
     return ((size_t)plan->row_spans * TS_SPAN * 4) + (size_t)2 * TS_RUNS_MARGIN;
 }
 
-/* Codes one band into `chunk`. `rows` is TS_RUNS_ROWS * ts_runs_row_bytes of working memory. */
-typedef void ts_code_band_fn(const ts_runs_plan *plan, ts_band band, uint8_t *rows, uint8_t *chunk,
-                             ts_coded_band *coded);
+/* What a thread works in: its rows, and a word for each span of a band. */
+static inline size_t ts_runs_work_bytes(const ts_runs_plan *plan) {
+    size_t spans = (size_t)plan->band_rows * plan->row_spans;
+    return TS_RUNS_ROWS * ts_runs_row_bytes(plan) + TS_ROUND_UP(spans * sizeof(uint64_t), 64) +
+           TS_RUNS_MARGIN;
+}
+
+/* Codes one band into `chunk`. `memory` has ts_runs_work_bytes. */
+typedef void ts_code_band_fn(const ts_runs_plan *plan, ts_band band, uint8_t *memory,
+                             uint8_t *chunk, ts_coded_band *coded);
 TS_SIMD_DECLARE(ts_code_band_fn, ts_code_band);
 
-/* Whether the sample is cheaper filtered than plain. */
-bool ts_prefers_filter(const ts_tally *plain, const ts_tally *filtered);
+/* About what the tally's tokens will take, in 256ths of a bit. */
+uint32_t ts_tally_cost(const ts_tally *tally);
 
-void ts_build_codes(const ts_runs_plan *plan, const ts_tally *tally, ts_codes *codes);
+/* An `exact` tally is of a whole band, and any other of a sample. */
+void ts_build_codes(const ts_runs_plan *plan, const ts_tally *tally, bool exact, ts_codes *codes);
 
 #endif

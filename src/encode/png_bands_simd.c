@@ -3,6 +3,7 @@
 
 #include "encode/png_bands.h"
 #include "encode/png_chunks.h"
+#include "encode/png_sparse.h"
 #include "encode/png_tokens.h"
 
 /* Parses the span at `x`, whose pixels start at `span`. `above` is NULL for no matches above. */
@@ -27,7 +28,8 @@ typedef struct band_rows {
     uint8_t *interleaved[2]; /* a planar frame's even and odd rows */
     uint8_t *filtered;
     uint32_t *wide[2];
-    uint8_t *zeros; /* the row above a picture */
+    uint8_t *zeros;    /* the row above a picture */
+    uint64_t *changes; /* [band.rows][plan->row_spans], of a sparse band */
 } band_rows;
 
 /* Some of row y's pixels, interleaved. */
@@ -58,8 +60,12 @@ static void tally_span(const ts_runs_plan *plan, const ts_parse *parse, const ui
         tally->counts[ts_tally_match(plan, parse, ts_lowest_bit(rest), &tally->other_bits)]++;
 }
 
-static void sample_span(const band_rows *rows, uint32_t index, ts_tally *plain,
-                        ts_tally *filtered) {
+typedef struct band_sample {
+    ts_tally plain, filtered;
+    ts_flatness flatness;
+} band_sample;
+
+static void sample_span(const band_rows *rows, uint32_t index, band_sample *sample) {
     const ts_runs_plan *plan = rows->plan;
     uint32_t row = index / plan->row_spans, x = index % plan->row_spans * TS_SPAN;
     /* The first pixel may match its left, whose filter reads one further. */
@@ -72,10 +78,11 @@ static void sample_span(const band_rows *rows, uint32_t index, ts_tally *plain,
     ts_widen(above - left, previous, pixels, channels);
     ts_filter(rows->filtered, own, previous, pixels, channels);
     ts_parse parse = parse_span(span, row > 0 && plan->reaches_above ? above : NULL, x, width);
-    tally_span(plan, &parse, span, plain);
+    tally_span(plan, &parse, span, &sample->plain);
+    ts_add_flatness(&sample->flatness, &parse, x);
     ts_widen(span - left, rows->filtered, pixels, channels);
     parse = parse_span(span, NULL, x, width);
-    tally_span(plan, &parse, span, filtered);
+    tally_span(plan, &parse, span, &sample->filtered);
 }
 
 /* The samples are the first to touch the band, in an order that the processor cannot foresee. */
@@ -90,21 +97,78 @@ TS_INLINE void prefetch_span(const band_rows *rows, uint32_t index) {
     }
 }
 
-/* Samples the band, builds its code, and says whether to filter it. */
-static bool choose_codes(const band_rows *rows, ts_codes *codes) {
-    ts_tally plain = {0}, filtered = {0};
-    uint32_t spans = rows->band.rows * rows->plan->row_spans;
-    uint32_t samples = TS_MIN(spans, TS_SAMPLE_SPANS);
+/* Finds the changes of colour, unless a row has too many. */
+static bool find_changes(const band_rows *rows) {
+    const trispawn_frame *frame = &rows->plan->frame;
+    uint64_t *changes = rows->changes;
+    for (uint32_t y = rows->band.top; y < rows->band.top + rows->band.rows; y++) {
+        uint32_t count = 0;
+        ts_widen(rows->wide[0], fetch(rows, 0, y, frame->width), frame->width, frame->channels);
+        for (uint32_t x = 0; x < frame->width; x += TS_SPAN, changes++) {
+            *changes = parse_span(rows->wide[0] + x, NULL, x, frame->width).changes;
+            count += *changes ? ts_count_ones(*changes) : 0;
+        }
+        if (count > TS_SPARSE_ROW_CHANGES)
+            return false;
+    }
+    return true;
+}
+
+/* Takes a sparse row's next literal, or none, and the bytes of the run before it. */
+typedef void sparse_visit_fn(void *user, uint32_t run, const uint8_t *literal, uint32_t bytes);
+
+/* The filter byte comes as a literal too. */
+TS_INLINE void walk_sparse(const band_rows *rows, sparse_visit_fn *visit, void *user) {
+    const trispawn_frame *frame = &rows->plan->frame;
+    const uint64_t *changes = rows->changes;
+    for (uint32_t y = rows->band.top; y < rows->band.top + rows->band.rows; y++) {
+        uint32_t done = 0;
+        visit(user, 0, &(const uint8_t){0}, 1);
+        for (uint32_t start = 0; start < frame->width; start += TS_SPAN)
+            for (uint64_t rest = *changes++; rest; rest &= rest - 1) {
+                uint32_t x = start + ts_lowest_bit(rest);
+                visit(user, (x - done) * frame->channels, fetch(rows, x, y, 1), frame->channels);
+                done = x + 1;
+            }
+        visit(user, (frame->width - done) * frame->channels, NULL, 0);
+    }
+}
+
+TS_INLINE void tally_sparse(void *user, uint32_t run, const uint8_t *literal, uint32_t bytes) {
+    ts_tally *tally = user;
+    for (uint32_t i = 0; i < ts_run_matches(run); i++)
+        tally->counts[ts_run_match_symbol(run, i)]++;
+    for (uint32_t i = 0; i < bytes; i++)
+        tally->counts[literal[i]]++;
+}
+
+typedef enum band_mode { MODE_PLAIN, MODE_FILTERED, MODE_SPARSE } band_mode;
+
+/* Samples the band, and builds the code of its cheapest mode. */
+static band_mode choose_codes(const band_rows *rows, ts_codes *codes) {
+    const ts_runs_plan *plan = rows->plan;
+    band_sample sample = {0};
+    uint32_t spans = rows->band.rows * plan->row_spans, samples = TS_MIN(spans, TS_SAMPLE_SPANS);
     for (uint32_t i = 0; i < samples; i++) {
         prefetch_span(rows, ts_sampled_span(spans, TS_MIN(i + 2, samples - 1)));
-        sample_span(rows, ts_sampled_span(spans, i), &plain, &filtered);
+        sample_span(rows, ts_sampled_span(spans, i), &sample);
     }
-    bool filter = ts_prefers_filter(&plain, &filtered);
-    ts_build_codes(rows->plan, filter ? &filtered : &plain, codes);
-    return filter;
+    uint32_t plain_cost = ts_tally_cost(&sample.plain),
+             filtered_cost = ts_tally_cost(&sample.filtered);
+    if (ts_looks_sparse(plan, &sample.flatness, samples, plain_cost, filtered_cost) &&
+        find_changes(rows)) {
+        ts_tally whole = {0};
+        walk_sparse(rows, tally_sparse, &whole);
+        ts_build_codes(plan, &whole, true, codes);
+        return MODE_SPARSE;
+    }
+    bool filter = filtered_cost < plain_cost;
+    ts_build_codes(plan, filter ? &sample.filtered : &sample.plain, false, codes);
+    return filter ? MODE_FILTERED : MODE_PLAIN;
 }
 
 typedef struct band_coder {
+    const ts_runs_plan *plan;
     ts_bit_writer out;
     ts_codes codes;
 #ifdef TS_AVX512
@@ -146,12 +210,41 @@ static void put_row(band_coder *coder, const uint32_t *row, const uint32_t *abov
         put_spans(coder, row, NULL, frame->width, 4);
 }
 
+static uint32_t add_row_sums(uint32_t adler, uint8_t filter_byte, const uint8_t *row,
+                             size_t bytes) {
+    return libdeflate_adler32(libdeflate_adler32(adler, &filter_byte, 1), row, bytes);
+}
+
+TS_INLINE void put_sparse(void *user, uint32_t run, const uint8_t *literal, uint32_t bytes) {
+    band_coder *coder = user;
+    ts_bit_writer out = coder->out;
+    for (uint32_t i = 0; i < ts_run_matches(run); i++)
+        ts_put(&out, ts_run_match_bits(coder->plan, &coder->codes, run, i));
+    for (uint32_t i = 0; i < bytes; i++)
+        ts_put(&out, coder->codes.symbol[literal[i]]);
+    coder->out = out;
+}
+
+/* Returns the rows' Adler sums. */
+static uint32_t put_sparse_rows(band_coder *coder, const band_rows *rows) {
+    const trispawn_frame *frame = &rows->plan->frame;
+    uint32_t adler = 0;
+    walk_sparse(rows, put_sparse, coder);
+    for (uint32_t y = rows->band.top; y < rows->band.top + rows->band.rows; y++)
+        adler = add_row_sums(adler, 0, fetch(rows, 0, y, frame->width),
+                             (size_t)frame->width * frame->channels);
+    return adler;
+}
+
 /* Returns the rows' Adler sums. */
 static uint32_t put_rows(band_coder *coder, const band_rows *rows, bool filter) {
     const trispawn_frame *frame = &rows->plan->frame;
     const uint8_t filter_byte = filter ? TS_FILTER_PAETH : 0;
     size_t bytes = (size_t)frame->width * frame->channels;
     uint32_t top = rows->band.top, adler = 0;
+#ifdef TS_AVX512
+    ts_start_queue(&coder->queue, rows->plan, &coder->codes);
+#endif
     const uint8_t *previous = filter ? fetch_above(rows, 0, top, frame->width) : NULL;
     for (uint32_t y = top; y < top + rows->band.rows; y++) {
         const uint8_t *pixels = fetch(rows, 0, y, frame->width), *stream = pixels;
@@ -160,7 +253,7 @@ static uint32_t put_rows(band_coder *coder, const band_rows *rows, bool filter) 
             stream = rows->filtered;
         }
         previous = pixels;
-        adler = libdeflate_adler32(libdeflate_adler32(adler, &filter_byte, 1), stream, bytes);
+        adler = add_row_sums(adler, filter_byte, stream, bytes);
         ts_widen(rows->wide[y % 2], stream, frame->width, frame->channels);
         bool look_above = !filter && y > top && rows->plan->reaches_above;
         ts_put(&coder->out, coder->codes.symbol[filter_byte]);
@@ -178,19 +271,19 @@ void TS_SIMD(ts_code_band)(const ts_runs_plan *plan, ts_band band, uint8_t *memo
                             {memory, memory + pitch},
                             memory + 2 * pitch,
                             {(uint32_t *)(memory + 3 * pitch), (uint32_t *)(memory + 4 * pitch)},
-                            memory + 5 * pitch};
+                            memory + 5 * pitch,
+                            (uint64_t *)(memory + TS_RUNS_ROWS * pitch)};
     if (band.top == 0)
         memset(rows.zeros, 0, (size_t)plan->frame.width * plan->frame.channels);
     band_coder coder;
     ts_bit_writer *out = &coder.out;
     *out = (ts_bit_writer){chunk + 8, 0, 0};
-    bool filter = choose_codes(&rows, &coder.codes);
-#ifdef TS_AVX512
-    ts_start_queue(&coder.queue, plan, &coder.codes);
-#endif
+    coder.plan = plan;
+    band_mode mode = choose_codes(&rows, &coder.codes);
     for (uint32_t field = 0; field < ts_header_fields(plan); field++)
         ts_put(out, ts_header_field(plan, &band, &coder.codes, field));
-    coded->adler = put_rows(&coder, &rows, filter);
+    coded->adler = mode == MODE_SPARSE ? put_sparse_rows(&coder, &rows)
+                                       : put_rows(&coder, &rows, mode == MODE_FILTERED);
     ts_put(out, ts_trailer_bits(&coder.codes, out->count));
     coded->bytes =
         (uint32_t)(ts_png_seal_chunk(chunk, "IDAT", (size_t)(out->at - chunk - 8)) - chunk);

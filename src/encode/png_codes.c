@@ -1,19 +1,15 @@
-/* From a band's sample to its mode and its Huffman code, on the CPU. */
+/* From a band's tally to its cost and its Huffman code, on the CPU. */
 #include <string.h>
 
 #include "encode/png_bands.h"
 
-static uint32_t tally_cost(const ts_tally *tally) {
+uint32_t ts_tally_cost(const ts_tally *tally) {
     uint32_t total = 0, cost = tally->other_bits * 256;
     for (int symbol = 0; symbol < TS_SYMBOLS; symbol++)
         total += tally->counts[symbol];
     for (int symbol = 0; symbol < TS_SYMBOLS; symbol++)
         cost += ts_symbol_cost(tally->counts[symbol], total);
     return cost;
-}
-
-bool ts_prefers_filter(const ts_tally *plain, const ts_tally *filtered) {
-    return tally_cost(filtered) < tally_cost(plain);
 }
 
 /* A radix sort. The keys start in order of symbol, and their weights fit in 18 bits. */
@@ -31,10 +27,10 @@ static void sort_keys(uint32_t *keys) {
     }
 }
 
-void ts_build_codes(const ts_runs_plan *plan, const ts_tally *tally, ts_codes *codes) {
+void ts_build_codes(const ts_runs_plan *plan, const ts_tally *tally, bool exact, ts_codes *codes) {
     ts_huffman tree;
     for (uint32_t symbol = 0; symbol < TS_SYMBOLS; symbol++)
-        tree.keys[symbol] = ts_symbol_key(symbol, tally->counts[symbol]);
+        tree.keys[symbol] = ts_symbol_key(symbol, tally->counts[symbol], exact);
     sort_keys(tree.keys);
     ts_shape_code(&tree);
     for (uint32_t rank = 0; rank < TS_SYMBOLS; rank++)

@@ -2,12 +2,13 @@
  *
  * A picture is cut into bands of rows. Each band is one deflate block in one IDAT chunk, ends on a
  * byte and refers to nothing outside itself, so bands are coded in any order. A band's rows are
- * cut into spans of 64 pixels, and no token crosses a span. The pixels of a span that equal a
- * neighbour are therefore a word of bits, and a few word operations parse it with no serial walk.
+ * cut into spans of 64 pixels, and as a rule no token crosses one. The pixels of a span that equal
+ * a neighbour are therefore a word of bits, and a few word operations parse it with no serial walk.
  *
- * A band takes the cheaper of two modes, judged on a sample of its spans:
+ * A band takes the cheapest of three modes, judged on a sample of its spans:
  * - plain: no filter; matches to the left, and to the row above within 2 px. For sharp edges.
- * - filtered: PNG's Paeth filter; matches to the left. For smooth edges, haze and gradients. */
+ * - filtered: PNG's Paeth filter; matches to the left. For smooth edges, haze and gradients.
+ * - sparse: no filter; matches to the left, across spans. png_sparse.h describes it. */
 #ifndef TS_ENCODE_PNG_RUNS_H
 #define TS_ENCODE_PNG_RUNS_H
 
@@ -73,6 +74,7 @@ TS_INLINE uint32_t ts_sampled_span(uint32_t spans, uint32_t index) {
 
 /* A span's tokens; bit i is pixel i. A token is one literal pixel, or a match from one source. */
 typedef struct ts_parse {
+    uint64_t changes; /* the pixels that differ from their left */
     uint64_t starts, ends, literals;
     uint64_t source_bits[3]; /* of each pixel's source, in binary */
 } ts_parse;
@@ -82,7 +84,7 @@ typedef struct ts_parse {
  * colour is followed for as long as it lasts. */
 TS_INLINE ts_parse ts_parse_span(const uint64_t *equal, int sources, uint32_t pixels) {
     uint64_t last = (uint64_t)1 << (pixels - 1), open = last | (last - 1);
-    ts_parse parse = {0, 0, 0, {0, 0, 0}};
+    ts_parse parse = {open & ~equal[0], 0, 0, 0, {0, 0, 0}};
     TS_UNROLL
     for (int source = 1; source < sources; source++) {
         uint64_t usable = equal[source] & open, seeds = usable & ~equal[0];
@@ -152,10 +154,8 @@ TS_INLINE ts_bits ts_match_bits(const ts_runs_plan *plan, const ts_codes *codes,
                         plan->distance[index / TS_SPAN]);
 }
 
-/* The token that starts at pixel i, whose channels are in `pixel` from the low byte up. It works
- * out both kinds, since which one comes next cannot be predicted. */
-TS_INLINE ts_bits ts_token_bits(const ts_codes *codes, const ts_parse *parse, uint32_t i,
-                                uint32_t pixel, int channels) {
+/* `pixel` has its channels from the low byte up. */
+TS_INLINE ts_bits ts_literal_bits(const ts_codes *codes, uint32_t pixel, int channels) {
     uint64_t value = 0;
     uint32_t count = 0;
     TS_UNROLL
@@ -164,8 +164,15 @@ TS_INLINE ts_bits ts_token_bits(const ts_codes *codes, const ts_parse *parse, ui
         value = value << (code & 63) | code >> 8;
         count += code;
     }
+    return ts_make_bits(value, count & 0xFF);
+}
+
+/* The token that starts at pixel i. It works out both kinds, since which one comes next cannot be
+ * predicted. */
+TS_INLINE ts_bits ts_token_bits(const ts_codes *codes, const ts_parse *parse, uint32_t i,
+                                uint32_t pixel, int channels) {
+    ts_bits literal = ts_literal_bits(codes, pixel, channels);
     ts_bits match = codes->match[ts_token_source(parse, i) * TS_SPAN + ts_token_rest(parse, i)];
-    ts_bits literal = ts_make_bits(value, count & 0xFF);
     return match ^ ((match ^ literal) & -(parse->literals >> i & 1));
 }
 
@@ -175,21 +182,46 @@ TS_INLINE uint32_t ts_header_fields(const ts_runs_plan *plan) {
     return TS_FIXED_FIELDS + TS_SYMBOLS + plan->distance_symbols;
 }
 
-/* The fields that open a band. Code lengths are sent as four bits each: packing them would save
- * some 50 bytes a band, and make each field depend on the one before. */
+/* The header lists the lengths of the symbols' codes, and then those of the distances'. */
+TS_INLINE uint32_t ts_listed_length(const ts_runs_plan *plan, const ts_codes *codes,
+                                    uint32_t index) {
+    return index < TS_SYMBOLS ? ts_bit_count(codes->symbol[index])
+                              : plan->distance_lengths[index - TS_SYMBOLS];
+}
+
+/* So many lengths of 0 in a row. The codes 14 and 15 stand for deflate's 17 and 18. */
+TS_INLINE ts_bits ts_zeros_bits(uint32_t zeros) {
+    ts_bits bits = 0;
+    while (zeros >= 11) {
+        uint32_t some = TS_MIN(zeros, 138u);
+        bits = ts_join_bits(bits, ts_join_bits(ts_code_bits(15, 4), ts_make_bits(some - 11, 7)));
+        zeros -= some;
+    }
+    return ts_join_bits(bits, zeros >= 3
+                                  ? ts_join_bits(ts_code_bits(14, 4), ts_make_bits(zeros - 3, 3))
+                                  : ts_make_bits(0, 4 * zeros));
+}
+
+/* The fields that open a band. A code length takes four bits, and the first of a row of zeros
+ * stands for them all, so that no field depends on the bits of another. */
 TS_INLINE ts_bits ts_header_field(const ts_runs_plan *plan, const ts_band *band,
                                   const ts_codes *codes, uint32_t field) {
     if (field == 0) /* zlib's header: a 32 KB window */
         return band->top == 0 ? ts_make_bits(0x0178, 16) : 0;
-    if (field == 1) /* a dynamic block, its three counts, and no use of the three repeat codes */
+    if (field == 1) /* a dynamic block, and its three counts */
         return ts_make_bits(
-            4 | (TS_SYMBOLS - 257) << 3 | (plan->distance_symbols - 1) << 8 | 15 << 13, 26);
-    if (field == 2) /* 4, for each of the 16 lengths */
-        return ts_make_bits(04444444444444444u, 48);
-    field -= TS_FIXED_FIELDS;
-    return ts_code_bits(field < TS_SYMBOLS ? ts_bit_count(codes->symbol[field])
-                                           : plan->distance_lengths[field - TS_SYMBOLS],
-                        4);
+            4 | (TS_SYMBOLS - 257) << 3 | (plan->distance_symbols - 1) << 8 | 14 << 13, 17);
+    if (field == 2) /* 4 bits for 0..13, 17 and 18, in deflate's order */
+        return ts_make_bits(0404444444444444440u, 54);
+    uint32_t index = field - TS_FIXED_FIELDS, length = ts_listed_length(plan, codes, index);
+    if (length > 0)
+        return ts_code_bits(length, 4);
+    if (index > 0 && ts_listed_length(plan, codes, index - 1) == 0)
+        return 0;
+    uint32_t zeros = 1;
+    while (ts_listed_length(plan, codes, index + zeros) == 0) /* the last in the list is not 0 */
+        zeros++;
+    return ts_zeros_bits(zeros);
 }
 
 /* What closes a band that has `bits` so far: the block's end, and an empty stored block, which

@@ -10,13 +10,13 @@ static bool small_only(void) {
 }
 
 /* The files must equal those of one portable thread on packed pixels. Returns their total size. */
-static size_t check(trispawn_context *context, trispawn_memory memory, trispawn_frame frame,
-                    pattern kind, uint64_t seed, const char *const *recipes) {
+static size_t check_pixels(trispawn_context *context, trispawn_memory memory, trispawn_frame frame,
+                           uint8_t *pixels, uint64_t seed, const char *const *recipes) {
     trispawn_encode_desc desc = TRISPAWN_ENCODE_DESC_INIT;
     desc.encoder = TRISPAWN_ENCODER_RUNS;
     desc.recipes = recipes;
     trispawn_frame packed = shape_of(frame.width, frame.height, frame.channels, frame.count);
-    packed.pixels = make_pixels(&packed, kind, seed);
+    packed.pixels = pixels;
     frame.memory = memory;
     trispawn_buffer *buffer =
         place_pixels(context, &frame, seed % 4 ? seed % 19 : 0, packed.pixels);
@@ -31,7 +31,14 @@ static size_t check(trispawn_context *context, trispawn_memory memory, trispawn_
     free_encoded(&twins);
     trispawn_context_destroy(plain);
     trispawn_buffer_destroy(buffer);
-    free(packed.pixels);
+    return bytes;
+}
+
+static size_t check(trispawn_context *context, trispawn_memory memory, trispawn_frame frame,
+                    pattern kind, uint64_t seed, const char *const *recipes) {
+    uint8_t *pixels = make_pixels(&frame, kind, seed);
+    size_t bytes = check_pixels(context, memory, frame, pixels, seed, recipes);
+    free(pixels);
     return bytes;
 }
 
@@ -82,6 +89,95 @@ static void each_pattern_is_as_small_as_it_should_be(void **state) {
     trispawn_context_destroy(context);
 }
 
+/* Rows of one colour but for `marks` short strokes in all. The caller frees them. */
+static uint8_t *make_sparse(const trispawn_frame *shape, uint32_t marks, uint64_t *random) {
+    uint32_t count = shape->width * shape->height * shape->count;
+    uint8_t *pixels = make_pixels(shape, PATTERN_ONE_COLOR, 0);
+    if (random_below(random, 2))
+        memset(pixels, 0, (size_t)count * shape->channels);
+    for (; marks > 0; marks--) {
+        uint32_t at = random_below(random, count), color = next_random(random);
+        for (uint32_t n = 1 + random_below(random, marks % 4 ? 3 : 150); n > 0 && at < count; n--)
+            memcpy(pixels + (size_t)at++ * shape->channels, &color, shape->channels);
+    }
+    return pixels;
+}
+
+static void nearly_blank_frames_read_back(void **state) {
+    static const uint32_t WIDTHS[] = {1,   2,   63,  64,  65,   66,   87,    88,
+                                      129, 130, 131, 700, 1920, 3000, 16384, 16385};
+    trispawn_context *context = context_for(state);
+    uint64_t random = 2;
+    for (size_t round = 0; round < (small_only() ? 14 : 128); round++) {
+        uint32_t width = WIDTHS[round % (sizeof WIDTHS / sizeof *WIDTHS)];
+        trispawn_frame frame = shape_of(width, 1 + random_below(&random, width > 3000 ? 12 : 70),
+                                        3 + random_below(&random, 2), 1 + random_below(&random, 3));
+        frame.layout = (trispawn_layout)random_below(&random, 2);
+        uint32_t marks = random_below(&random, 2 + width * frame.height * frame.count / 300);
+        uint8_t *pixels = make_sparse(&frame, round % 5 ? marks : 0, &random);
+        check_pixels(context, memory_for(state), frame, pixels, next_random(&random), NULL);
+        free(pixels);
+    }
+    trispawn_context_destroy(context);
+}
+
+/* Deflate's matches have 3 to 258 bytes, so some runs leave a rest that is too short for one. */
+static void runs_of_every_length_read_back(void **state) {
+    trispawn_context *context = context_for(state);
+    for (uint32_t channels = 3; channels <= 4; channels++) {
+        trispawn_frame frame = shape_of(1100, small_only() ? 70 : 300, channels, 1);
+        uint8_t *pixels = make_pixels(&frame, PATTERN_ONE_COLOR, 0);
+        for (size_t y = 0; y < frame.height; y++)
+            pixels[(y * frame.width + y) * channels] = (uint8_t)y;
+        assert_in_range(check_pixels(context, memory_for(state), frame, pixels, 1, NULL), 1,
+                        20 * frame.height);
+        free(pixels);
+    }
+    trispawn_context_destroy(context);
+}
+
+/* A row may change colour 256 times, its first pixel included, and leave its band sparse. */
+static void one_crowded_row_ends_the_long_runs(void **state) {
+    trispawn_context *context = context_for(state);
+    trispawn_frame frame = shape_of(16384, 9, 4, 1);
+    size_t bytes[2];
+    for (size_t more = 0; more < 2; more++) {
+        uint8_t *pixels = make_pixels(&frame, PATTERN_ONE_COLOR, 0);
+        uint64_t random = 3;
+        for (size_t x = 0; x < 255 + more; x++) {
+            uint32_t color = next_random(&random);
+            memcpy(pixels + (frame.width * 5 + x) * 4, &color, 4);
+        }
+        bytes[more] = check_pixels(context, memory_for(state), frame, pixels, 1, NULL);
+        free(pixels);
+    }
+    assert_true(bytes[0] + 800 < bytes[1]);
+    trispawn_context_destroy(context);
+}
+
+static void a_nearly_blank_frame_is_about_as_small_as_stb_makes_it(void **state) {
+    if (small_only())
+        skip();
+    trispawn_context *context = context_for(state), *cpu = cpu_context(1, TRISPAWN_SIMD_AUTO);
+    trispawn_spawn_desc spawn = TRISPAWN_SPAWN_DESC_INIT;
+    spawn.count = 30;
+    spawn.width = 1920;
+    spawn.height = 1080;
+    spawn.radius = trispawn_uniform(3, 10);
+    trispawn_frame frame = shape_of(spawn.width, spawn.height, 3, 1), drawn = frame;
+    drawn.pixels = make_pixels(&frame, PATTERN_ONE_COLOR, 0);
+    assert_ok(cpu, trispawn_render(cpu, &spawn, NULL, &drawn));
+    trispawn_encode_desc desc = TRISPAWN_ENCODE_DESC_INIT;
+    desc.encoder = TRISPAWN_ENCODER_STB;
+    encoded by_stb = encode_all(cpu, &desc, &drawn);
+    assert_in_range(check_pixels(context, memory_for(state), frame, drawn.pixels, 4, NULL), 1,
+                    by_stb.files[0].bytes * 3 / 2);
+    free_encoded(&by_stb);
+    free(drawn.pixels);
+    trispawn_context_destroy(cpu);
+    trispawn_context_destroy(context);
+}
+
 static void large_jobs_go_in_rounds(void **state) {
     if (small_only())
         skip();
@@ -109,13 +205,37 @@ static void a_huge_frame_is_coded_in_parts_gpu(void **state) {
     trispawn_context_destroy(context);
 }
 
-static void threads_and_vectors_change_nothing(void **state) {
+static void threads_change_nothing(void **state) {
     (void)state;
     for (uint32_t threads = 1; threads <= 27; threads *= 3) {
         trispawn_context *context = cpu_context(threads, TRISPAWN_SIMD_AUTO);
         check(context, TRISPAWN_MEMORY_HOST, shape_of(700, 900, 3, 3), PATTERN_MIXED, 5, NULL);
         trispawn_context_destroy(context);
     }
+}
+
+static void check_vectors(trispawn_simd simd) {
+    trispawn_context *context = cpu_context(2, simd);
+    uint64_t random = 5;
+    for (int round = 0; round < (small_only() ? 14 : 210); round++) {
+        trispawn_frame frame =
+            shape_of(1 + random_below(&random, round % 3 ? 200 : 2500),
+                     1 + random_below(&random, 50), 3 + random_below(&random, 2), 1);
+        frame.layout = (trispawn_layout)random_below(&random, 2);
+        check(context, TRISPAWN_MEMORY_HOST, frame, (pattern)(round % PATTERN_COUNT),
+              next_random(&random), NULL);
+    }
+    trispawn_context_destroy(context);
+}
+
+static void avx2_changes_nothing(void **state) {
+    (void)state;
+    check_vectors(TRISPAWN_SIMD_AVX2);
+}
+
+static void avx512_changes_nothing(void **state) {
+    (void)state;
+    check_vectors(TRISPAWN_SIMD_AVX512);
 }
 
 static void files_pass_pngcheck(void **state) {
@@ -145,9 +265,15 @@ int main(int argc, char **argv) {
         test_on_both(random_frames_read_back),
         test_on_both(every_awkward_width_reads_back),
         test_on_both(each_pattern_is_as_small_as_it_should_be),
+        test_on_both(nearly_blank_frames_read_back),
+        test_on_both(runs_of_every_length_read_back),
+        test_on_both(one_crowded_row_ends_the_long_runs),
+        test_on_both(a_nearly_blank_frame_is_about_as_small_as_stb_makes_it),
         test_on_both(large_jobs_go_in_rounds),
         cmocka_unit_test(a_huge_frame_is_coded_in_parts_gpu),
-        cmocka_unit_test(threads_and_vectors_change_nothing),
+        cmocka_unit_test(threads_change_nothing),
+        cmocka_unit_test(avx2_changes_nothing),
+        cmocka_unit_test(avx512_changes_nothing),
         test_in_folder(files_pass_pngcheck),
     };
     filter_tests(argc, argv);
