@@ -157,7 +157,9 @@ __device__ void build_codes(const ts_runs_plan &plan, Mode mode, Shared &shared)
     }
     __syncthreads();
     for (unsigned index = threadIdx.x; index < TS_SOURCES * TS_SPAN; index += THREADS)
-        shared.codes.match[index] = ts_match_bits(&plan, &shared.codes, index);
+        shared.codes.match[index] =
+            ts_join_bits(ts_length_bits(&shared.codes, (index % TS_SPAN + 1) * plan.frame.channels),
+                         plan.distance[index / TS_SPAN]);
     __syncthreads();
 }
 

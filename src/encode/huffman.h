@@ -80,7 +80,7 @@ TS_INLINE uint32_t ts_log2_256(uint32_t value) {
 
 /* About what `count` of `total` symbols will take, in 256ths of a bit. */
 TS_INLINE uint32_t ts_symbol_cost(uint32_t count, uint32_t total) {
-    return count ? count * TS_MAX(ts_log2_256(total) - ts_log2_256(count), 256) : 0;
+    return count * TS_MAX(ts_log2_256(total) - ts_log2_256(count + (count == 0)), 256);
 }
 
 /* Sorts symbols from the rarest up, with no ties, by a weight of 16 bits. One of no weight gets no

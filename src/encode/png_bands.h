@@ -20,9 +20,10 @@ static inline size_t ts_runs_work_bytes(const ts_runs_plan *plan) {
            TS_RUNS_MARGIN;
 }
 
-/* Codes one band into `chunk`. `memory` has ts_runs_work_bytes. */
-typedef void ts_code_band_fn(const ts_runs_plan *plan, ts_band band, uint8_t *memory,
-                             uint8_t *chunk, ts_coded_band *coded);
+/* Codes one band into `chunk`. `memory` has ts_runs_work_bytes. While it codes a row, it
+ * prefetches the one `rows_ahead` below. */
+typedef void ts_code_band_fn(const ts_runs_plan *plan, ts_band band, uint32_t rows_ahead,
+                             uint8_t *memory, uint8_t *chunk, ts_coded_band *coded);
 TS_SIMD_DECLARE(ts_code_band_fn, ts_code_band);
 
 /* About what the tally's tokens will take, in 256ths of a bit. */

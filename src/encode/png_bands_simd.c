@@ -46,22 +46,39 @@ static const uint8_t *fetch_above(const band_rows *rows, uint32_t x, uint32_t y,
     return y > 0 ? fetch(rows, x, y - 1, pixels) : rows->zeros;
 }
 
-static void tally_span(const ts_runs_plan *plan, const ts_parse *parse, const uint32_t *span,
-                       ts_tally *tally) {
+/* Channels are counted apart, since an increment waits for the last one of the same counter. */
+typedef struct split_tally {
+    ts_tally sum;
+    uint32_t by_channel[4][256];
+} split_tally;
+
+TS_INLINE void tally_span(const ts_runs_plan *plan, const ts_parse *parse, const uint32_t *span,
+                          split_tally *tally) {
+    bool has_alpha = plan->frame.channels == 4;
     for (uint64_t rest = parse->literals; rest; rest &= rest - 1) {
         uint32_t pixel = span[ts_lowest_bit(rest)];
-        tally->counts[pixel & 0xFF]++;
-        tally->counts[pixel >> 8 & 0xFF]++;
-        tally->counts[pixel >> 16 & 0xFF]++;
-        if (plan->frame.channels == 4)
-            tally->counts[pixel >> 24]++;
+        tally->by_channel[0][pixel & 0xFF]++;
+        tally->by_channel[1][pixel >> 8 & 0xFF]++;
+        tally->by_channel[2][pixel >> 16 & 0xFF]++;
+        if (has_alpha)
+            tally->by_channel[3][pixel >> 24]++;
     }
+    uint32_t other_bits = 0;
     for (uint64_t rest = parse->starts ^ parse->literals; rest; rest &= rest - 1)
-        tally->counts[ts_tally_match(plan, parse, ts_lowest_bit(rest), &tally->other_bits)]++;
+        tally->sum.counts[ts_tally_match(plan, parse, ts_lowest_bit(rest), &other_bits)]++;
+    tally->sum.other_bits += other_bits;
+}
+
+/* Completes the sum, and returns its cost. */
+static uint32_t close_tally(split_tally *tally) {
+    for (int channel = 0; channel < 4; channel++)
+        for (int byte = 0; byte < 256; byte++)
+            tally->sum.counts[byte] += tally->by_channel[channel][byte];
+    return ts_tally_cost(&tally->sum);
 }
 
 typedef struct band_sample {
-    ts_tally plain, filtered;
+    split_tally plain, filtered;
     ts_flatness flatness;
 } band_sample;
 
@@ -153,8 +170,7 @@ static band_mode choose_codes(const band_rows *rows, ts_codes *codes) {
         prefetch_span(rows, ts_sampled_span(spans, TS_MIN(i + 2, samples - 1)));
         sample_span(rows, ts_sampled_span(spans, i), &sample);
     }
-    uint32_t plain_cost = ts_tally_cost(&sample.plain),
-             filtered_cost = ts_tally_cost(&sample.filtered);
+    uint32_t plain_cost = close_tally(&sample.plain), filtered_cost = close_tally(&sample.filtered);
     if (ts_looks_sparse(plan, &sample.flatness, samples, plain_cost, filtered_cost) &&
         find_changes(rows)) {
         ts_tally whole = {0};
@@ -163,18 +179,26 @@ static band_mode choose_codes(const band_rows *rows, ts_codes *codes) {
         return MODE_SPARSE;
     }
     bool filter = filtered_cost < plain_cost;
-    ts_build_codes(plan, filter ? &sample.filtered : &sample.plain, false, codes);
+    ts_build_codes(plan, filter ? &sample.filtered.sum : &sample.plain.sum, false, codes);
     return filter ? MODE_FILTERED : MODE_PLAIN;
 }
 
 typedef struct band_coder {
     const ts_runs_plan *plan;
+    uint32_t rows_ahead;
+    const uint8_t *ahead; /* a row to prefetch while this one is coded */
     ts_bit_writer out;
     ts_codes codes;
 #ifdef TS_AVX512
     ts_token_queue queue;
 #endif
 } band_coder;
+
+TS_INLINE void prefetch_ahead(const band_coder *coder, size_t x, size_t channels) {
+    TS_UNROLL
+    for (size_t line = 0; line < channels; line++)
+        __builtin_prefetch(coder->ahead + x * channels + line * 64, 0, 2);
+}
 
 TS_INLINE void put_spans(band_coder *coder, const uint32_t *row, const uint32_t *above,
                          uint32_t width, int channels) {
@@ -183,6 +207,7 @@ TS_INLINE void put_spans(band_coder *coder, const uint32_t *row, const uint32_t 
     for (uint32_t x = 0; x < width;) {
         size_t count = 0;
         for (uint32_t end = TS_MIN(x + TS_QUEUE_TOKENS, width); x < end; x += TS_SPAN) {
+            prefetch_ahead(coder, x, channels);
             ts_parse parse = parse_span(row + x, above ? above + x : NULL, x, width);
             count = ts_queue_span(&coder->queue, count, &parse, row + x);
         }
@@ -190,6 +215,7 @@ TS_INLINE void put_spans(band_coder *coder, const uint32_t *row, const uint32_t 
     }
 #else
     for (uint32_t x = 0; x < width; x += TS_SPAN) {
+        prefetch_ahead(coder, x, channels);
         ts_parse parse = parse_span(row + x, above ? above + x : NULL, x, width);
         ts_put_span(&out, &coder->codes, &parse, row + x, channels);
     }
@@ -255,6 +281,8 @@ static uint32_t put_rows(band_coder *coder, const band_rows *rows, bool filter) 
         previous = pixels;
         adler = add_row_sums(adler, filter_byte, stream, bytes);
         ts_widen(rows->wide[y % 2], stream, frame->width, frame->channels);
+        coder->ahead = ts_pixel_at(frame, rows->band.picture, 0,
+                                   TS_MIN(y + coder->rows_ahead, frame->height - 1));
         bool look_above = !filter && y > top && rows->plan->reaches_above;
         ts_put(&coder->out, coder->codes.symbol[filter_byte]);
         put_row(coder, rows->wide[y % 2], look_above ? rows->wide[1 - y % 2] : NULL, frame);
@@ -262,8 +290,8 @@ static uint32_t put_rows(band_coder *coder, const band_rows *rows, bool filter) 
     return adler;
 }
 
-void TS_SIMD(ts_code_band)(const ts_runs_plan *plan, ts_band band, uint8_t *memory, uint8_t *chunk,
-                           ts_coded_band *coded) {
+void TS_SIMD(ts_code_band)(const ts_runs_plan *plan, ts_band band, uint32_t rows_ahead,
+                           uint8_t *memory, uint8_t *chunk, ts_coded_band *coded) {
     size_t pitch = ts_runs_row_bytes(plan);
     memory += TS_RUNS_MARGIN;
     const band_rows rows = {plan,
@@ -279,6 +307,7 @@ void TS_SIMD(ts_code_band)(const ts_runs_plan *plan, ts_band band, uint8_t *memo
     ts_bit_writer *out = &coder.out;
     *out = (ts_bit_writer){chunk + 8, 0, 0};
     coder.plan = plan;
+    coder.rows_ahead = rows_ahead;
     band_mode mode = choose_codes(&rows, &coder.codes);
     for (uint32_t field = 0; field < ts_header_fields(plan); field++)
         ts_put(out, ts_header_field(plan, &band, &coder.codes, field));

@@ -148,12 +148,6 @@ TS_INLINE ts_bits ts_length_bits(const ts_codes *codes, uint32_t bytes) {
     return ts_join_bits(codes->symbol[symbol], extra);
 }
 
-/* Entry `index` of codes->match, once codes->symbol is filled. */
-TS_INLINE ts_bits ts_match_bits(const ts_runs_plan *plan, const ts_codes *codes, uint32_t index) {
-    return ts_join_bits(ts_length_bits(codes, (index % TS_SPAN + 1) * plan->frame.channels),
-                        plan->distance[index / TS_SPAN]);
-}
-
 /* `pixel` has its channels from the low byte up. */
 TS_INLINE ts_bits ts_literal_bits(const ts_codes *codes, uint32_t pixel, int channels) {
     uint64_t value = 0;

@@ -24,10 +24,18 @@ TS_INLINE void ts_put(ts_bit_writer *out, ts_bits bits) {
 
 TS_INLINE void ts_put_span(ts_bit_writer *out, const ts_codes *codes, const ts_parse *parse,
                            const uint32_t *span, int channels) {
-    for (uint64_t rest = parse->starts; rest; rest &= rest - 1) {
+    /* Each kind has a loop of its own, since which one comes next cannot be predicted. */
+    ts_bits tokens[TS_SPAN];
+    for (uint64_t rest = parse->literals; rest; rest &= rest - 1) {
         uint32_t i = ts_lowest_bit(rest);
-        ts_put(out, ts_token_bits(codes, parse, i, span[i], channels));
+        tokens[i] = ts_literal_bits(codes, span[i], channels);
     }
+    for (uint64_t rest = parse->starts ^ parse->literals; rest; rest &= rest - 1) {
+        uint32_t i = ts_lowest_bit(rest);
+        tokens[i] = codes->match[ts_token_source(parse, i) * TS_SPAN + ts_token_rest(parse, i)];
+    }
+    for (uint64_t rest = parse->starts; rest; rest &= rest - 1)
+        ts_put(out, tokens[ts_lowest_bit(rest)]);
 }
 
 #ifdef TS_AVX512
@@ -161,6 +169,26 @@ TS_INLINE ts_strings ts_join_fields(__m512i fields) {
     return (ts_strings){bits, _mm512_sad_epu8(counts, _mm512_setzero_si512())};
 }
 
+/* Makes strings of 16 tokens, from the bytes of their fields, and returns how many vectors they
+ * fill. Most often each pair is short enough for one string, which halves the work to come. */
+TS_INLINE size_t ts_join_tokens(ts_strings *to, __m512i low, __m512i high) {
+    low = _mm512_shuffle_epi32(low, _MM_PERM_DBCA); /* the even tokens of each four come first */
+    high = _mm512_shuffle_epi32(high, _MM_PERM_DBCA);
+    ts_strings even = ts_join_fields(_mm512_unpacklo_epi8(low, high));
+    ts_strings odd = ts_join_fields(_mm512_unpackhi_epi8(low, high));
+    to[0] = ts_join_strings(even, odd);
+    if (!_mm512_cmpgt_epu64_mask(to[0].counts, _mm512_set1_epi64(56)))
+        return 1;
+    TS_UNROLL
+    for (int half = 0; half < 2; half++) {
+        __m512i zip = _mm512_add_epi64(_mm512_setr_epi64(0, 8, 1, 9, 2, 10, 3, 11),
+                                       _mm512_set1_epi64(half ? 4 : 0));
+        to[half] = (ts_strings){_mm512_permutex2var_epi64(even.bits, zip, odd.bits),
+                                _mm512_permutex2var_epi64(even.counts, zip, odd.counts)};
+    }
+    return 2;
+}
+
 #define TS_LANES_BEFORE(strings, lanes)                                                            \
     ((ts_strings){_mm512_alignr_epi64((strings).bits, _mm512_setzero_si512(), 8 - (lanes)),        \
                   _mm512_alignr_epi64((strings).counts, _mm512_setzero_si512(), 8 - (lanes))})
@@ -196,23 +224,13 @@ TS_INLINE void ts_drain_queue(ts_bit_writer *out, ts_token_queue *queue, size_t 
                               int channels) {
     ts_strings stream = {_mm512_set1_epi64((long long)(out->pending << 56 << (8 - out->count))),
                          _mm512_set1_epi64(out->count)};
-    /* Word i takes byte i of the low bytes and of the high ones. */
-    const __m512i zip = _mm512_add_epi16(
-        _mm512_mullo_epi16(_mm512_cvtepu8_epi16(_mm512_castsi512_si256(ts_byte_index())),
-                           _mm512_set1_epi16(0x0101)),
-        _mm512_set1_epi16(64 << 8));
+    size_t vectors = 0;
     for (size_t first = 0; first < count; first += 16) {
         __m512i bytes[2];
         ts_look_up_fields(queue, first, _bzhi_u64(UINT64_MAX, 4 * TS_MIN(count - first, 16)),
                           channels, bytes);
-        TS_UNROLL
-        for (size_t half = 0; half < 2; half++) {
-            __m512i index = _mm512_add_epi8(zip, _mm512_set1_epi8((char)(32 * half)));
-            queue->tokens[first / 8 + half] =
-                ts_join_fields(_mm512_permutex2var_epi8(bytes[0], index, bytes[1]));
-        }
+        vectors += ts_join_tokens(queue->tokens + vectors, bytes[0], bytes[1]);
     }
-    size_t vectors = TS_CEIL_DIV(count, 8);
     for (size_t i = 0; i < vectors; i++)
         queue->ends[i] = ts_running_join(queue->tokens[i]);
     uint8_t *at = out->at;
