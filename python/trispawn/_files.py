@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal
@@ -56,9 +57,16 @@ def encode(
     a PNG there."""
     files: list[bytes] = []
     with _encoding(pictures, dict(keywords)) as (context, desc, frame, is_batch):
+        # When a whole batch is freed, malloc gives its pages back, and to fault them in again takes
+        # ten times as long as the copy. So the context holds on to the last two batches, and lets
+        # go of a file that no one else holds just as a new one can take its place.
+        kept: list[bytes] = vars(context).setdefault("files", [])
+        spent = [i for i in range(len(kept)) if sys.getrefcount(kept[i]) == 2]
 
         def receive(_user: object, _index: int, file: int, size: int) -> int:
             try:
+                if spent:
+                    del kept[spent.pop()]
                 files.append(bytes((ctypes.c_char * size).from_address(file)))
             except BaseException as error:
                 context.caught.append(error)
@@ -67,6 +75,9 @@ def encode(
         desc.format = choice("format", format, _c.FORMATS)
         if frame.count:
             context.call("encode", desc, frame, _c.Receive(receive), None)
+            kept[:] = kept[-frame.count :] + files
+            if sum(map(len, kept)) > 256 << 20:
+                kept.clear()
     if len(files) != frame.count:  # ctypes drops an exception raised as a callback is entered
         raise KeyboardInterrupt
     return files if is_batch else files[0]
