@@ -1,4 +1,4 @@
-// PNG on the CPU, beside stb_image_write as it comes.
+// PNG on the CPU, beside stb_image_write as it comes, which gets the peers' compiler flags.
 #include "support/encoding.h"
 
 #define STB_IMAGE_WRITE_IMPLEMENTATION
@@ -33,6 +33,20 @@ static void compare(trispawn_context *one, trispawn_context *all, const Scene &s
                 double(runs_bytes) / stock_bytes, no_larger ? verdict : "");
 }
 
+// Films are full of such frames. Stock stb's file is several times larger than either.
+static void compare_nearly_blank(trispawn_context *one, trispawn_rule rule) {
+    Pictures pictures(one, BLANK, rule, TRISPAWN_MEMORY_HOST, 1);
+    size_t runs_bytes = proven_file(one, pictures.frame, TRISPAWN_ENCODER_RUNS).size();
+    size_t stb_bytes = proven_file(one, pictures.frame, TRISPAWN_ENCODER_STB).size();
+    report((label(BLANK, rule) + ", runs, 1 thread").c_str(),
+           host_ms([&] { encode(one, pictures.frame, TRISPAWN_ENCODER_RUNS); }),
+           "stb on libdeflate",
+           host_ms([&] { encode(one, pictures.frame, TRISPAWN_ENCODER_STB); }));
+    std::printf("  size: stb on libdeflate %zu bytes; runs %.2f of that  target 1.5: %s\n",
+                stb_bytes, double(runs_bytes) / double(stb_bytes),
+                2 * runs_bytes <= 3 * stb_bytes ? "met" : "MISSED");
+}
+
 int main() {
     trispawn_context *one = open_context(TRISPAWN_DEVICE_CPU, 1);
     trispawn_context *all = open_context(TRISPAWN_DEVICE_CPU);
@@ -43,6 +57,8 @@ int main() {
         compare(one, all, HD, rule, target, true);
         compare(one, all, DENSE, rule, target, true);
         compare(one, all, DUST, rule, 0, true);
+        compare(one, all, HAZE, rule, 0, false);
+        compare_nearly_blank(one, rule);
     }
     compare(one, all, HD, TRISPAWN_RULE_IDS, 0, false);
     trispawn_context_destroy(one);

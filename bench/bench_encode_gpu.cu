@@ -76,7 +76,7 @@ int main() {
         check(contexts.back(), trispawn_set_stream(contexts.back(), stream));
     }
     trispawn_context *cpu = open_context(TRISPAWN_DEVICE_CPU);
-    for (const Scene &scene : {THUMBNAIL, HD, DENSE})
+    for (const Scene &scene : {THUMBNAIL, HD, DENSE, HAZE, BLANK})
         for (trispawn_rule rule : SHARP_AND_SMOOTH)
             measure(contexts, cpu, scene, rule);
     measure(contexts, cpu, HD, TRISPAWN_RULE_IDS);

@@ -9,6 +9,7 @@
 
 using Bytes = std::vector<uint8_t>;
 
+constexpr Scene BLANK{"nearly blank", 30, 1920, 1080, {3, 10}, {0.3f, 1}};
 constexpr trispawn_rule SHARP_AND_SMOOTH[] = {TRISPAWN_RULE_SHARP, TRISPAWN_RULE_SMOOTH};
 
 inline std::string label(const Scene &scene, trispawn_rule rule) {
