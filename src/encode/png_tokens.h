@@ -1,5 +1,5 @@
 /* From parsed spans to the stream's bits, on the CPU. ts_put_span is the definition. With AVX-512,
- * tokens wait in a queue instead, and are coded sixteen at a time with no table in memory. */
+ * tokens wait in a queue instead, and byte shuffles look up the codes of sixteen at once. */
 #ifndef TS_ENCODE_PNG_TOKENS_H
 #define TS_ENCODE_PNG_TOKENS_H
 
@@ -222,8 +222,8 @@ TS_INLINE uint8_t *ts_put_strings(uint8_t *at, ts_strings *stream, ts_strings en
 /* Puts the `count` tokens that wait. It may write 64 bytes past them. */
 TS_INLINE void ts_drain_queue(ts_bit_writer *out, ts_token_queue *queue, size_t count,
                               int channels) {
-    ts_strings stream = {_mm512_set1_epi64((long long)(out->pending << 56 << (8 - out->count))),
-                         _mm512_set1_epi64(out->count)};
+    uint64_t pending = out->pending << 56 << (8 - out->count);
+    ts_strings stream = {_mm512_set1_epi64((long long)pending), _mm512_set1_epi64(out->count)};
     size_t vectors = 0;
     for (size_t first = 0; first < count; first += 16) {
         __m512i bytes[2];
