@@ -23,15 +23,13 @@ static_assert((1 + TS_SPARSE_ROW_CHANGES * 4) * TS_MAX_CODE_BITS +
 
 using Stream = BitStream<WARPS, TURN_BITS>;
 
-enum Mode { PLAIN, FILTERED, SPARSE };
-
 // The shuffle tells the compiler that the warp agrees on all that follows from this.
 __device__ uint32_t warp_index() {
     return __shfl_sync(WHOLE_WARP, threadIdx.x / WARP, 0);
 }
 
 struct Workshop {
-    ts_tally tallies[3]; // by Mode
+    ts_tally tallies[TS_MODE_SPARSE + 1];
     ts_huffman tree;
     uint32_t keys[TS_SYMBOLS], lengths[TS_SYMBOLS];
 };
@@ -73,7 +71,7 @@ __device__ uint32_t tally_cost(const ts_tally &tally, uint32_t other_bits, uint3
 
 // Counts every token of a band as sparse, and says whether it may be.
 template <class Reader> __device__ bool tally_sparse(const Reader &reader, Shared &shared) {
-    ts_tally &tally = shared.workshop.tallies[SPARSE];
+    ts_tally &tally = shared.workshop.tallies[TS_MODE_SPARSE];
     auto on_run = [&](uint32_t bytes) {
         for (uint32_t i = lane(); i < ts_run_matches(bytes); i += WARP)
             atomicAdd(&tally.counts[ts_run_match_symbol(bytes, i)], 1);
@@ -92,46 +90,52 @@ template <class Reader> __device__ bool tally_sparse(const Reader &reader, Share
 }
 
 // Samples the band, and returns its cheapest mode with that mode's tally filled.
-template <class Reader> __device__ Mode choose_mode(const Reader &reader, Shared &shared) {
+template <class Reader> __device__ ts_mode choose_mode(const Reader &reader, Shared &shared) {
     const ts_runs_plan &plan = reader.plan;
     ts_tally *tallies = shared.workshop.tallies;
     for (unsigned symbol = threadIdx.x; symbol < TS_SYMBOLS; symbol += THREADS)
-        tallies[PLAIN].counts[symbol] = tallies[FILTERED].counts[symbol] =
-            tallies[SPARSE].counts[symbol] = 0;
+        for (ts_tally &tally : shared.workshop.tallies)
+            tally.counts[symbol] = 0;
     __syncthreads();
     uint32_t spans = reader.band.rows * plan.row_spans,
              samples = min(spans, uint32_t(TS_SAMPLE_SPANS));
-    uint32_t plain_bits = 0, filtered_bits = 0;
+    uint32_t other_bits[TS_SAMPLED_MODES] = {};
     ts_flatness own = {0, 0}; // the same in all of a warp
     for (unsigned i = warp_index(); i < samples; i += WARPS) {
         uint32_t index = ts_sampled_span(spans, i);
         Span span = reader.span(index / plan.row_spans, index % plan.row_spans * TS_SPAN);
-        uint32_t before = span.x > 0 ? reader.filtered_before(span.row, span.x) : 0;
-        ts_parse parse = parse_span<true>(plan, span);
-        tally_span<Reader::CHANNELS>(plan, span, parse, tallies[PLAIN], plain_bits);
-        ts_add_flatness(&own, &parse, span.x);
-        filter_span(span, before);
-        parse = parse_span<false>(plan, span);
-        tally_span<Reader::CHANNELS>(plan, span, parse, tallies[FILTERED], filtered_bits);
+        uint32_t before = span.x > 0 ? reader.paeth_before(span.row, span.x) : 0;
+        auto tally = [&](ts_mode mode, const Span &pixels, const ts_parse &parse) {
+            tally_span<Reader::CHANNELS>(plan, pixels, parse, tallies[mode], other_bits[mode]);
+        };
+        ts_parse plain = parse_span<true>(plan, span);
+        tally(TS_MODE_PLAIN, span, plain);
+        ts_add_flatness(&own, &plain, span.x);
+        Span up = span;
+        filter_up(up);
+        tally(TS_MODE_UP, up, parse_span<false>(plan, up));
+        filter_paeth(span, before);
+        tally(TS_MODE_PAETH, span, parse_span<false>(plan, span));
     }
     __syncthreads();
-    uint32_t plain_cost = tally_cost(tallies[PLAIN], plain_bits, shared.partial);
-    uint32_t filtered_cost = tally_cost(tallies[FILTERED], filtered_bits, shared.partial);
+    uint32_t costs[TS_SAMPLED_MODES];
+#pragma unroll
+    for (int mode = 0; mode < TS_SAMPLED_MODES; mode++)
+        costs[mode] = tally_cost(tallies[mode], other_bits[mode], shared.partial);
     ts_flatness flatness = {block_sum(own.flat_spans, shared.partial) / WARP,
                             block_sum(own.copied_changes, shared.partial) / WARP};
-    if (ts_looks_sparse(&plan, &flatness, samples, plain_cost, filtered_cost) &&
-        tally_sparse(reader, shared))
-        return SPARSE;
-    return filtered_cost < plain_cost ? FILTERED : PLAIN;
+    if (ts_looks_sparse(&plan, &flatness, samples, costs) && tally_sparse(reader, shared))
+        return TS_MODE_SPARSE;
+    return ts_cheapest_mode(costs);
 }
 
 // With so few symbols, counting the ones that come first is the quickest way to sort them, and to
 // number the codes of one length.
-__device__ void build_codes(const ts_runs_plan &plan, Mode mode, Shared &shared) {
+__device__ void build_codes(const ts_runs_plan &plan, ts_mode mode, Shared &shared) {
     Workshop &shop = shared.workshop;
     for (unsigned symbol = threadIdx.x; symbol < TS_SYMBOLS; symbol += THREADS)
         shop.keys[symbol] =
-            ts_symbol_key(symbol, shop.tallies[mode].counts[symbol], mode == SPARSE);
+            ts_symbol_key(symbol, shop.tallies[mode].counts[symbol], mode == TS_MODE_SPARSE);
     __syncthreads();
     for (unsigned symbol = threadIdx.x; symbol < TS_SYMBOLS; symbol += THREADS) {
         uint32_t key = shop.keys[symbol], rank = 0;
@@ -185,14 +189,14 @@ struct Adler {
 };
 
 // Puts the filter byte, if the span starts a row, and adds that and the span's bytes to the sums.
-template <bool FILTER, class Reader>
+template <ts_mode MODE, class Reader>
 __device__ void start_span(const Reader &reader, const Span &span, const ts_codes &codes,
                            Stream &stream, Adler &adler) {
     uint32_t to_end = (reader.band.rows - span.row) * ts_stream_row_bytes(&reader.plan);
     if (span.x == 0) {
-        stream.put_one(codes.symbol[FILTER ? TS_FILTER_PAETH : 0]);
-        if (FILTER && lane() == 0)
-            adler.add(TS_FILTER_PAETH, to_end);
+        stream.put_one(codes.symbol[ts_filter_byte(MODE)]);
+        if (ts_filter_byte(MODE) != 0 && lane() == 0)
+            adler.add(ts_filter_byte(MODE), to_end);
     }
 #pragma unroll
     for (unsigned half = 0; half < 2; half++) {
@@ -214,23 +218,26 @@ __device__ void put_tokens(const Span &span, const ts_parse &parse, const ts_cod
     stream.put(bits[0], bits[1]);
 }
 
-template <bool FILTER, class Reader>
+template <ts_mode MODE, class Reader>
 __device__ void put_rows(const Reader &reader, const ts_codes &codes, Stream &stream,
                          Adler &adler) {
     uint32_t row_spans = reader.plan.row_spans, spans = reader.band.rows * row_spans;
     for (uint32_t turn = 0; turn < spans; turn += WARPS * TURN_SPANS) {
         uint32_t first = turn + warp_index() * TURN_SPANS;
         uint32_t row = first / row_spans, x = first % row_spans * TS_SPAN;
-        uint32_t before = FILTER && first < spans && x > 0 ? reader.filtered_before(row, x) : 0;
+        uint32_t before =
+            MODE == TS_MODE_PAETH && first < spans && x > 0 ? reader.paeth_before(row, x) : 0;
         for (uint32_t index = first; index < min(first + TURN_SPANS, spans); index++) {
             Span span = reader.span(row, x);
-            if (FILTER) {
-                filter_span(span, before);
+            if (MODE == TS_MODE_UP)
+                filter_up(span);
+            if (MODE == TS_MODE_PAETH) {
+                filter_paeth(span, before);
                 before = span.own.half[1];
             }
-            start_span<FILTER>(reader, span, codes, stream, adler);
-            put_tokens<Reader::CHANNELS>(span, parse_span<!FILTER>(reader.plan, span), codes,
-                                         stream);
+            start_span<MODE>(reader, span, codes, stream, adler);
+            put_tokens<Reader::CHANNELS>(span, parse_span<MODE == TS_MODE_PLAIN>(reader.plan, span),
+                                         codes, stream);
             x += TS_SPAN;
             if (x >= reader.plan.frame.width) {
                 x = 0;
@@ -252,7 +259,7 @@ __device__ void put_sparse_rows(const Reader &reader, const ts_codes &codes, Str
         }
     };
     auto on_span = [&](const Span &span, const ts_parse &parse) {
-        start_span<false>(reader, span, codes, stream, adler);
+        start_span<TS_MODE_SPARSE>(reader, span, codes, stream, adler);
         if (parse.starts)
             put_tokens<Reader::CHANNELS>(span, parse, codes, stream);
     };
@@ -291,7 +298,7 @@ __global__ void __launch_bounds__(THREADS, 4)
     ts_band band = ts_band_at(&plan, round.first + blockIdx.x);
     Reader<CHANNELS, PLANAR> reader = {plan, band,
                                        ts_pixel_at(&plan.frame, band.picture, 0, band.top)};
-    Mode mode = choose_mode(reader, shared);
+    ts_mode mode = choose_mode(reader, shared);
     build_codes(plan, mode, shared);
 
     uint8_t *chunk = round.chunks + blockIdx.x * plan.chunk_bytes;
@@ -299,12 +306,14 @@ __global__ void __launch_bounds__(THREADS, 4)
     Stream stream(shared.stream, words + 2);
     Adler adler;
     put_header(plan, band, shared.codes, stream);
-    if (mode == SPARSE)
+    if (mode == TS_MODE_SPARSE)
         put_sparse_rows(reader, shared.codes, stream, adler);
-    else if (mode == FILTERED)
-        put_rows<true>(reader, shared.codes, stream, adler);
+    else if (mode == TS_MODE_UP)
+        put_rows<TS_MODE_UP>(reader, shared.codes, stream, adler);
+    else if (mode == TS_MODE_PAETH)
+        put_rows<TS_MODE_PAETH>(reader, shared.codes, stream, adler);
     else
-        put_rows<false>(reader, shared.codes, stream, adler);
+        put_rows<TS_MODE_PLAIN>(reader, shared.codes, stream, adler);
     uint32_t bytes = put_trailer(shared.codes, stream);
 
     if (threadIdx.x == 0) {

@@ -27,8 +27,8 @@ static __device__ uint32_t pick_bytes(uint32_t mask, uint32_t yes, uint32_t no) 
 
 // PNG's Paeth filter on four channels at once. The corner can win only where it lies between the
 // other two, and there its distance from the estimate is the difference of theirs.
-static __device__ uint32_t filter_pixel(uint32_t pixel, uint32_t left, uint32_t above,
-                                        uint32_t corner) {
+static __device__ uint32_t paeth_pixel(uint32_t pixel, uint32_t left, uint32_t above,
+                                       uint32_t corner) {
     uint32_t of_left = __vabsdiffu4(above, corner), of_above = __vabsdiffu4(left, corner);
     uint32_t left_wins = __vcmpleu4(of_left, of_above), of_corner = __vabsdiffu4(of_left, of_above);
     uint32_t corner_wins = __vcmpltu4(of_corner, pick_bytes(left_wins, of_left, of_above)) &
@@ -70,13 +70,13 @@ template <int CHANNELS_, bool PLANAR> struct Reader {
     }
 
     // The filtered pixel to the left of a span, which does not start a row.
-    __device__ uint32_t filtered_before(uint32_t row, uint32_t x) const {
+    __device__ uint32_t paeth_before(uint32_t row, uint32_t x) const {
         const uint8_t *own = top + row * plan.frame.row_pitch + (x - 1) * STEP;
         bool first = band.top + row == 0;
         const uint8_t *above = first ? own : own - plan.frame.row_pitch;
         uint32_t keep = first ? 0 : UINT32_MAX;
-        return filter_pixel(pixel(own), pixel(own - STEP), pixel(above) & keep,
-                            pixel(above - STEP) & keep);
+        return paeth_pixel(pixel(own), pixel(own - STEP), pixel(above) & keep,
+                           pixel(above - STEP) & keep);
     }
 };
 
@@ -90,14 +90,21 @@ static __device__ Pixels left_of(const uint32_t *half, uint32_t before) {
             0};
 }
 
+static __device__ void filter_up(Span &span) {
+    Pixels &own = span.own;
+    const Pixels &above = span.above;
+    own = {{__vsub4(own.half[0], above.half[0]), __vsub4(own.half[1], above.half[1])},
+           __vsub4(own.before, above.before)};
+}
+
 // `before` is the filtered pixel to the left of the span, in the last lane at least.
-static __device__ void filter_span(Span &span, uint32_t before) {
+static __device__ void filter_paeth(Span &span, uint32_t before) {
     Pixels left = left_of(span.own.half, span.x > 0 ? span.own.before : 0);
     Pixels corner = left_of(span.above.half, span.x > 0 ? span.above.before : 0);
 #pragma unroll
     for (unsigned half = 0; half < 2; half++)
-        span.own.half[half] = filter_pixel(span.own.half[half], left.half[half],
-                                           span.above.half[half], corner.half[half]);
+        span.own.half[half] = paeth_pixel(span.own.half[half], left.half[half],
+                                          span.above.half[half], corner.half[half]);
     span.own.before = before;
 }
 

@@ -78,7 +78,7 @@ static uint32_t close_tally(split_tally *tally) {
 }
 
 typedef struct band_sample {
-    split_tally plain, filtered;
+    split_tally tallies[TS_SAMPLED_MODES];
     ts_flatness flatness;
 } band_sample;
 
@@ -93,13 +93,15 @@ static void sample_span(const band_rows *rows, uint32_t index, band_sample *samp
     const uint8_t *previous = fetch_above(rows, x - left, y, pixels);
     ts_widen(span - left, own, pixels, channels);
     ts_widen(above - left, previous, pixels, channels);
-    ts_filter(rows->filtered, own, previous, pixels, channels);
     ts_parse parse = parse_span(span, row > 0 && plan->reaches_above ? above : NULL, x, width);
-    tally_span(plan, &parse, span, &sample->plain);
+    tally_span(plan, &parse, span, &sample->tallies[TS_MODE_PLAIN]);
     ts_add_flatness(&sample->flatness, &parse, x);
-    ts_widen(span - left, rows->filtered, pixels, channels);
-    parse = parse_span(span, NULL, x, width);
-    tally_span(plan, &parse, span, &sample->filtered);
+    for (ts_mode mode = TS_MODE_UP; mode <= TS_MODE_PAETH; mode++) {
+        ts_filter(rows->filtered, own, previous, pixels, channels, mode);
+        ts_widen(span - left, rows->filtered, pixels, channels);
+        parse = parse_span(span, NULL, x, width);
+        tally_span(plan, &parse, span, &sample->tallies[mode]);
+    }
 }
 
 /* The samples are the first to touch the band, in an order that the processor cannot foresee. */
@@ -159,10 +161,8 @@ TS_INLINE void tally_sparse(void *user, uint32_t run, const uint8_t *literal, ui
         tally->counts[literal[i]]++;
 }
 
-typedef enum band_mode { MODE_PLAIN, MODE_FILTERED, MODE_SPARSE } band_mode;
-
 /* Samples the band, and builds the code of its cheapest mode. */
-static band_mode choose_codes(const band_rows *rows, ts_codes *codes) {
+static ts_mode choose_codes(const band_rows *rows, ts_codes *codes) {
     const ts_runs_plan *plan = rows->plan;
     band_sample sample = {0};
     uint32_t spans = rows->band.rows * plan->row_spans, samples = TS_MIN(spans, TS_SAMPLE_SPANS);
@@ -170,17 +170,18 @@ static band_mode choose_codes(const band_rows *rows, ts_codes *codes) {
         prefetch_span(rows, ts_sampled_span(spans, TS_MIN(i + 2, samples - 1)));
         sample_span(rows, ts_sampled_span(spans, i), &sample);
     }
-    uint32_t plain_cost = close_tally(&sample.plain), filtered_cost = close_tally(&sample.filtered);
-    if (ts_looks_sparse(plan, &sample.flatness, samples, plain_cost, filtered_cost) &&
-        find_changes(rows)) {
+    uint32_t costs[TS_SAMPLED_MODES];
+    for (int mode = 0; mode < TS_SAMPLED_MODES; mode++)
+        costs[mode] = close_tally(&sample.tallies[mode]);
+    if (ts_looks_sparse(plan, &sample.flatness, samples, costs) && find_changes(rows)) {
         ts_tally whole = {0};
         walk_sparse(rows, tally_sparse, &whole);
         ts_build_codes(plan, &whole, true, codes);
-        return MODE_SPARSE;
+        return TS_MODE_SPARSE;
     }
-    bool filter = filtered_cost < plain_cost;
-    ts_build_codes(plan, filter ? &sample.filtered.sum : &sample.plain.sum, false, codes);
-    return filter ? MODE_FILTERED : MODE_PLAIN;
+    ts_mode mode = ts_cheapest_mode(costs);
+    ts_build_codes(plan, &sample.tallies[mode].sum, false, codes);
+    return mode;
 }
 
 typedef struct band_coder {
@@ -263,9 +264,10 @@ static uint32_t put_sparse_rows(band_coder *coder, const band_rows *rows) {
 }
 
 /* Returns the rows' Adler sums. */
-static uint32_t put_rows(band_coder *coder, const band_rows *rows, bool filter) {
+static uint32_t put_rows(band_coder *coder, const band_rows *rows, ts_mode mode) {
     const trispawn_frame *frame = &rows->plan->frame;
-    const uint8_t filter_byte = filter ? TS_FILTER_PAETH : 0;
+    const uint8_t filter_byte = ts_filter_byte(mode);
+    bool filter = mode != TS_MODE_PLAIN;
     size_t bytes = (size_t)frame->width * frame->channels;
     uint32_t top = rows->band.top, adler = 0;
 #ifdef TS_AVX512
@@ -275,7 +277,7 @@ static uint32_t put_rows(band_coder *coder, const band_rows *rows, bool filter) 
     for (uint32_t y = top; y < top + rows->band.rows; y++) {
         const uint8_t *pixels = fetch(rows, 0, y, frame->width), *stream = pixels;
         if (filter) {
-            ts_filter(rows->filtered, pixels, previous, frame->width, frame->channels);
+            ts_filter(rows->filtered, pixels, previous, frame->width, frame->channels, mode);
             stream = rows->filtered;
         }
         previous = pixels;
@@ -308,11 +310,11 @@ void TS_SIMD(ts_code_band)(const ts_runs_plan *plan, ts_band band, uint32_t rows
     *out = (ts_bit_writer){chunk + 8, 0, 0};
     coder.plan = plan;
     coder.rows_ahead = rows_ahead;
-    band_mode mode = choose_codes(&rows, &coder.codes);
+    ts_mode mode = choose_codes(&rows, &coder.codes);
     for (uint32_t field = 0; field < ts_header_fields(plan); field++)
         ts_put(out, ts_header_field(plan, &band, &coder.codes, field));
-    coded->adler = mode == MODE_SPARSE ? put_sparse_rows(&coder, &rows)
-                                       : put_rows(&coder, &rows, mode == MODE_FILTERED);
+    coded->adler =
+        mode == TS_MODE_SPARSE ? put_sparse_rows(&coder, &rows) : put_rows(&coder, &rows, mode);
     ts_put(out, ts_trailer_bits(&coder.codes, out->count));
     coded->bytes =
         (uint32_t)(ts_png_seal_chunk(chunk, "IDAT", (size_t)(out->at - chunk - 8)) - chunk);

@@ -39,26 +39,36 @@ TS_INLINE uint8_t ts_paeth(uint8_t left, uint8_t above, uint8_t corner) {
 }
 
 TS_INLINE void ts_filter_bytes(uint8_t *restrict to, const uint8_t *row, const uint8_t *above,
-                               size_t bytes, size_t channels) {
+                               size_t bytes, size_t channels, ts_mode mode) {
     for (size_t i = 0; i < bytes; i++)
-        to[i] = (uint8_t)(row[i] - ts_paeth((row - channels)[i], above[i], (above - channels)[i]));
+        to[i] = (uint8_t)(row[i] - (mode == TS_MODE_UP ? above[i]
+                                                       : ts_paeth((row - channels)[i], above[i],
+                                                                  (above - channels)[i])));
 }
 
-/* Filters `pixels` as if they began a row. */
-static inline void ts_filter(uint8_t *to, const uint8_t *row, const uint8_t *above, size_t pixels,
-                             size_t channels) {
+TS_INLINE void ts_filter_pixels(uint8_t *to, const uint8_t *row, const uint8_t *above,
+                                size_t pixels, size_t channels, ts_mode mode) {
     size_t bytes = pixels * channels;
     for (size_t i = 0; i < channels; i++)
         to[i] = (uint8_t)(row[i] - above[i]);
     if (bytes < channels + TS_FILTER_STEP) {
-        ts_filter_bytes(to + channels, row + channels, above + channels, bytes - channels,
-                        channels);
+        ts_filter_bytes(to + channels, row + channels, above + channels, bytes - channels, channels,
+                        mode);
         return;
     }
     for (size_t next = channels; next < bytes; next += TS_FILTER_STEP) {
         size_t i = TS_MIN(next, bytes - TS_FILTER_STEP); /* the last step overlaps the one before */
-        ts_filter_bytes(to + i, row + i, above + i, TS_FILTER_STEP, channels);
+        ts_filter_bytes(to + i, row + i, above + i, TS_FILTER_STEP, channels, mode);
     }
+}
+
+/* Filters `pixels` as if they began a row. Each filter is compiled apart. */
+static inline void ts_filter(uint8_t *to, const uint8_t *row, const uint8_t *above, size_t pixels,
+                             size_t channels, ts_mode mode) {
+    if (mode == TS_MODE_UP)
+        ts_filter_pixels(to, row, above, pixels, channels, TS_MODE_UP);
+    else
+        ts_filter_pixels(to, row, above, pixels, channels, TS_MODE_PAETH);
 }
 
 /* It reads nothing past the last pixel, which may be the end of the caller's memory, but may write

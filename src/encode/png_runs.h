@@ -5,9 +5,9 @@
  * cut into spans of 64 pixels, and as a rule no token crosses one. The pixels of a span that equal
  * a neighbour are therefore a word of bits, and a few word operations parse it with no serial walk.
  *
- * A band takes the cheapest of three modes, judged on a sample of its spans:
+ * A band takes the cheapest of four modes, judged on a sample of its spans:
  * - plain: no filter; matches to the left, and to the row above within 2 px. For sharp edges.
- * - filtered: PNG's Paeth filter; matches to the left. For smooth edges, haze and gradients.
+ * - up, and Paeth: PNG's filter; matches to the left. For smooth edges, haze and gradients.
  * - sparse: no filter; matches to the left, across spans. png_sparse.h describes it. */
 #ifndef TS_ENCODE_PNG_RUNS_H
 #define TS_ENCODE_PNG_RUNS_H
@@ -20,9 +20,23 @@
 enum {
     TS_SPAN = 64,         /* pixels; 64 of RGBA are just within deflate's longest match */
     TS_SAMPLE_SPANS = 64, /* the most that a band samples */
-    TS_SOURCES = 6,       /* of a match: 0 is the left, and the others are above */
-    TS_FILTER_PAETH = 4
+    TS_SOURCES = 6        /* of a match: 0 is the left, and the others are above */
 };
+
+/* The first three are sampled. */
+typedef enum ts_mode { TS_MODE_PLAIN, TS_MODE_UP, TS_MODE_PAETH, TS_MODE_SPARSE } ts_mode;
+enum { TS_SAMPLED_MODES = 3 };
+
+/* PNG's number for a mode's filter, which starts each row. */
+TS_INLINE uint8_t ts_filter_byte(ts_mode mode) {
+    return mode == TS_MODE_UP ? 2 : mode == TS_MODE_PAETH ? 4 : 0;
+}
+
+TS_INLINE ts_mode ts_cheapest_mode(const uint32_t *costs /* [TS_SAMPLED_MODES] */) {
+    if (costs[TS_MODE_PLAIN] <= TS_MIN(costs[TS_MODE_UP], costs[TS_MODE_PAETH]))
+        return TS_MODE_PLAIN;
+    return costs[TS_MODE_UP] <= costs[TS_MODE_PAETH] ? TS_MODE_UP : TS_MODE_PAETH;
+}
 
 /* How far to the right a source in the row above lies: 0, 1, -1, 2, -2, in order of preference. */
 TS_INLINE int ts_source_offset(int source) {

@@ -30,13 +30,15 @@ TS_INLINE void ts_add_flatness(ts_flatness *flatness, const ts_parse *parse, uin
     flatness->copied_changes += ts_count_ones(changes & ~parse->literals);
 }
 
-/* The costs are those of the band's sample, in 256ths of a bit. */
+/* The costs are those of the band's sample in each mode, in 256ths of a bit. */
 TS_INLINE bool ts_looks_sparse(const ts_runs_plan *plan, const ts_flatness *flatness,
-                               uint32_t samples, uint32_t plain_cost, uint32_t filtered_cost) {
+                               uint32_t samples, const uint32_t *costs) {
+    uint32_t plain = costs[TS_MODE_PLAIN],
+             filtered = TS_MIN(costs[TS_MODE_UP], costs[TS_MODE_PAETH]);
     const uint32_t span_gain = 7 * 256, change_loss = 12 * 256;
     return plan->frame.width <= TS_SPARSE_WIDTH && 4 * flatness->flat_spans >= 3 * samples &&
-           plain_cost + change_loss * flatness->copied_changes <
-               TS_MIN(plain_cost, filtered_cost) + span_gain * flatness->flat_spans;
+           plain + change_loss * flatness->copied_changes <
+               TS_MIN(plain, filtered) + span_gain * flatness->flat_spans;
 }
 
 TS_INLINE uint32_t ts_run_matches(uint32_t bytes) {
