@@ -154,6 +154,9 @@ static picture random_picture(uint64_t *random, uint32_t loop) {
         p.scenes[i] = random_scene(random, p.frame.width, p.frame.height, loop);
         p.scenes[i].count *= random_below(random, 9) > 0;
         p.scenes[i].wrap = p.desc.wrap;
+        if (plain)
+            keep_to_triangles(&p.scenes[i]);
+        p.scenes[i].mesh = (trispawn_mesh){0, 0, 0}; /* as arrays, or cut up, it blends otherwise */
         p.looks[i] = p.desc;
         p.looks[i].blend = plain ? TRISPAWN_BLEND_OVER : (trispawn_blend)random_below(random, 2);
         p.looks[i].outline_width = plain || random_below(random, 3) ? 0 : 0.8f;

@@ -16,6 +16,8 @@ recipe)
     printf '[a]\r\npreset: classic ; b\r\nColour = "image:\\x6dask.png" # c\r\n' >corpus/typed
     "$trispawn" render --time 90000000.5 --layer a --color image:mask.png --layer b \
         --preset fireworks --print-recipe >corpus/layers
+    "$trispawn" render --layer a --mesh 3,2,1 --layer b --shape disc+star:5,0.4+polygon:7 \
+        --fill image:mask.png --fill-every 2 --stretch 1..2 --print-recipe >corpus/figures
     printf 'layer = a\npreset = snow\nlayer = all\nspin = 1\nlayer: "a"\ndrag = 1\n' >corpus/scopes
     ;;
 png)
@@ -27,6 +29,8 @@ csv)
     cp "$root/tests/fuzz/seeds/csv"/* corpus
     "$trispawn" spawn --count 2 -o corpus/plain.npy
     "$trispawn" spawn --count 1 --speed 3 --streak 2 --layer a --layer b --at 1 -o corpus/layers.npy
+    "$trispawn" spawn --count 2 --shape disc+star:5,0.4 --irregular 0.5 -o corpus/figures.csv
+    "$trispawn" spawn --mesh 1,1,1 -o corpus/mesh.csv
     ;;
 *) cp "$root/tests/fuzz/seeds/$target"/* corpus ;;
 esac

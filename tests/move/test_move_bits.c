@@ -87,6 +87,7 @@ static block give_vertices(trispawn_context *context, trispawn_memory memory, ui
     trispawn_spawn_desc scene = any_scene(random);
     trispawn_draw_desc desc = TRISPAWN_DRAW_DESC_INIT;
     trispawn_particles particles;
+    keep_to_triangles(&scene);
     block arrays = any_arrays(context, memory, random, &scene, &particles);
     block vertices = new_block(context, memory, (3 * scene.count + 1) * sizeof(trispawn_vertex));
     desc.scale = (float)random_between(random, 0.5, 2);

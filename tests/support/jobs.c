@@ -198,6 +198,47 @@ static trispawn_status draw_layers(trispawn_context *context, workbench *bench, 
     return trispawn_draw_layers(context, &desc, layers, 3, &frame);
 }
 
+static trispawn_status draw_figures(trispawn_context *context, workbench *bench, int fill) {
+    trispawn_spawn_desc mesh = small_scene(), shapes = mesh;
+    trispawn_draw_desc look = TRISPAWN_DRAW_DESC_INIT;
+    const trispawn_layer layers[] = {{sizeof *layers, &mesh, NULL, NULL, NULL},
+                                     {sizeof *layers, &shapes, NULL, NULL, &look}};
+    mesh.mesh = (trispawn_mesh){10, 10, 1};
+    mesh.count = shapes.count = 200;
+    shapes.placement = TRISPAWN_PLACEMENT_EVEN;
+    shapes.shape_count = 2;
+    shapes.shapes[1] = (trispawn_shape){5, 0.5f};
+    look.outline_width = 1;
+    look.fill = (trispawn_fill_kind)fill;
+    look.fill_picture = bench->picture;
+    trispawn_frame frame = output_frame(bench);
+    return trispawn_draw_layers(context, NULL, layers, 2, &frame);
+}
+
+static trispawn_status draw_classic(trispawn_context *context, workbench *bench, int every) {
+    trispawn_draw_desc desc = TRISPAWN_DRAW_DESC_INIT;
+    desc.rule = TRISPAWN_RULE_CIMG;
+    desc.outline_width = 1;
+    desc.fill = TRISPAWN_FILL_IMAGE;
+    desc.fill_every = (uint32_t)every;
+    desc.fill_picture = bench->picture;
+    trispawn_frame frame = output_frame(bench);
+    return trispawn_draw_particles(context, &desc, &bench->particles, &frame);
+}
+
+static trispawn_status give_contours(trispawn_context *context, workbench *bench, int inset) {
+    static const float corners[] = {1, 1, 30, 2, 28, 20, 3, 25};
+    trispawn_triangles square = TRISPAWN_TRIANGLES_INIT;
+    const trispawn_layer layer = {sizeof layer, NULL, NULL, &square, NULL};
+    trispawn_contour contour;
+    square.count = 1;
+    square.sides = 4;
+    square.corners = corners;
+    TRY(trispawn_contours(context, NULL, &layer, (float)inset, &contour));
+    note(bench, contour.points, sizeof corners);
+    return TRISPAWN_OK;
+}
+
 static int receive(void *bench, uint32_t index, const void *file, size_t bytes) {
     (void)index;
     note(bench, file, bytes);
@@ -394,6 +435,11 @@ const job JOBS[] = {
     JOB(move_to_vertices, 5, false),
     JOB(draw_layers, 0, false),
     JOB(draw_layers, 1, false),
+    JOB(draw_figures, TRISPAWN_FILL_FLAT, false),
+    JOB(draw_figures, TRISPAWN_FILL_SOFT, false),
+    JOB(draw_figures, TRISPAWN_FILL_IMAGE, false),
+    JOB(draw_classic, 10, false),
+    JOB(give_contours, 2, false),
     JOB(encode_film, 2, false),
     JOB(encode_runs, 1, false),
     JOB(encode_runs, 2, false),

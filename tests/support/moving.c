@@ -62,6 +62,45 @@ static void choose_forces(uint64_t *random, trispawn_spawn_desc *scene) {
     scene->drag = drags[random_below(random, sizeof drags / sizeof *drags)];
 }
 
+void choose_shapes(uint64_t *random, trispawn_spawn_desc *scene) {
+    static const trispawn_shape shapes[] = {
+        {TRISPAWN_DISC, 0},        {TRISPAWN_DISC, 0}, {TRISPAWN_BOX, 0}, {3, 0},    {4, 0}, {7, 0},
+        {TRISPAWN_MAX_CORNERS, 0}, {3, 0.1f},          {5, 0.4f},         {19, 0.8f}};
+    scene->mesh = (trispawn_mesh){0, 0, 0};
+    scene->shape_count = one_in(random, 8) ? TRISPAWN_MAX_SHAPES : 1 + random_below(random, 3);
+    for (uint32_t i = 0; i < scene->shape_count; i++)
+        scene->shapes[i] = shapes[random_below(random, sizeof shapes / sizeof *shapes)];
+}
+
+void choose_mesh(uint64_t *random, trispawn_spawn_desc *scene) {
+    scene->mesh = (trispawn_mesh){4 + random_below(random, 20), 4 + random_below(random, 12),
+                                  between(random, 0, 1)};
+    scene->count = (uint64_t)2 * scene->mesh.columns * scene->mesh.rows;
+    scene->shape_count = 0;
+    scene->placement = TRISPAWN_PLACEMENT_RANDOM;
+    scene->irregular = scene->streak = 0;
+    scene->stretch = trispawn_uniform(1, 1);
+    scene->burst = 1;
+    scene->emitter.kind = TRISPAWN_EMITTER_NONE;
+    if (!one_in(random, 4))
+        scene->angle = scene->velocity = trispawn_uniform(0, 0);
+}
+
+void keep_to_triangles(trispawn_spawn_desc *scene) {
+    scene->shape_count = 0;
+}
+
+static void choose_form(uint64_t *random, trispawn_spawn_desc *scene) {
+    if (one_in(random, 3))
+        scene->stretch = random_distribution(random, 0.05f, 2);
+    scene->irregular = one_in(random, 4) ? between(random, 0, 1) : 0;
+    scene->placement = one_in(random, 4) ? TRISPAWN_PLACEMENT_EVEN : TRISPAWN_PLACEMENT_RANDOM;
+    if (one_in(random, 3))
+        choose_shapes(random, scene);
+    else if (one_in(random, 6))
+        choose_mesh(random, scene);
+}
+
 trispawn_spawn_desc random_scene(uint64_t *random, uint32_t width, uint32_t height, uint32_t loop) {
     static const uint32_t bursts[] = {1, 1, 1, 2, 3, 4, 50, 100000};
     static const uint64_t firsts[] = {0, 0, 5, 0xFFFFFF00};
@@ -91,6 +130,7 @@ trispawn_spawn_desc random_scene(uint64_t *random, uint32_t width, uint32_t heig
         scene.sway_period = between(random, 5, 50);
     }
     scene.streak = one_in(random, 3) ? between(random, 0, 3) : 0;
+    choose_form(random, &scene);
     return scene;
 }
 

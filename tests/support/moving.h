@@ -4,8 +4,13 @@
 
 #include "support.h"
 
-/* Any valid mix of the options of motion. A `loop` of 0 is none. */
+/* Any valid mix of the options of motion and shapes. A `loop` of 0 is none. */
 trispawn_spawn_desc random_scene(uint64_t *random, uint32_t width, uint32_t height, uint32_t loop);
+
+/* Each replaces the scene's shapes, or its mesh. */
+void choose_shapes(uint64_t *random, trispawn_spawn_desc *scene);
+void choose_mesh(uint64_t *random, trispawn_spawn_desc *scene);
+void keep_to_triangles(trispawn_spawn_desc *scene);
 
 /* Memory that starts with a known pattern, so that a stray write shows in a comparison. */
 typedef struct block {
