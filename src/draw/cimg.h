@@ -77,7 +77,7 @@ TS_INLINE int32_t ts_cimg_reaches(int32_t steps, uint32_t length, uint32_t side,
     uint64_t needed = (uint64_t)(uint32_t)steps * length;
     if (needed <= bias || side == 0)
         return needed <= bias ? 0 : (int32_t)length + 1;
-    needed += side - 1 - bias;
+    needed = needed - bias + side - 1;
     return (int32_t)(needed >> 32 ? TS_MIN(needed / side, length + 1)
                                   : TS_MIN((uint32_t)needed / side, length + 1));
 }
