@@ -74,7 +74,21 @@ struct Triangles : trispawn_triangles {
     }
 };
 
-// Points at what one layer draws, and at a `look` that gives it an outline and a blend of its own.
+// The same for polygons of 3 to 64 corners, as in `float quads[n][8]`. CImg's rule takes only
+// triangles, so draw the others with Look(TRISPAWN_RULE_SMOOTH) or the sharp rule.
+struct Polygons : Triangles {
+    template <size_t N>
+    Polygons(uint64_t n, const float (*points)[N], const unsigned char (*colors)[3] = nullptr,
+             const float *opacities = nullptr)
+        : Triangles(n, nullptr, colors, opacities) {
+        static_assert(N % 2 == 0 && N >= 6 && N <= 2 * TRISPAWN_MAX_CORNERS,
+                      "a polygon is 3 to 64 pairs of x and y");
+        corners = reinterpret_cast<const float *>(points);
+        sides = N / 2;
+    }
+};
+
+// Points at what one layer draws, and at a `look` that gives it its own outline, blend and fill.
 struct Layer : trispawn_layer {
     Layer(const trispawn_spawn_desc &of, const trispawn_draw_desc *own_look = nullptr)
         : trispawn_layer(TRISPAWN_LAYER_INIT) {
@@ -238,6 +252,44 @@ class Context {
 
     std::unique_ptr<trispawn_context, void (*)(trispawn_context *)> context_{
         nullptr, trispawn_context_destroy};
+};
+
+// A trispawn_draw_desc that starts as like_cimg() and owns its texture, which copies share. That
+// of CImg's "Filled Triangles" is Look().outline().texture(background, 10).
+class Look : public trispawn_draw_desc {
+  public:
+    explicit Look(trispawn_rule by = CIMG_RULE) : trispawn_draw_desc(like_cimg()) {
+        rule = by;
+    }
+
+    // Under CImg's rule, draw_triangle(..., color, opacity, ~0U) after each triangle.
+    Look &outline(uint32_t rgb = 0xFFFFFF, float width = 1) {
+        outline_color = rgb;
+        outline_width = width;
+        return *this;
+    }
+
+    // Fills shapes 0, `every`, 2 * `every` and so on with a copy of `image`.
+    Look &texture(const Image &image, uint32_t every = 1) {
+        const Context context(TRISPAWN_DEVICE_CPU, 1); // for its messages
+        const trispawn_frame frame = frame_of(image);
+        trispawn_picture *made = nullptr;
+        context.check(trispawn_picture_create(context.get(), &frame, &made));
+        picture_.reset(made, trispawn_picture_destroy);
+        fill = TRISPAWN_FILL_IMAGE;
+        fill_picture = made;
+        fill_every = every;
+        return *this;
+    }
+
+    // Turns particles by velocity * frames.
+    Look &at(float frames) {
+        time = frames;
+        return *this;
+    }
+
+  private:
+    std::shared_ptr<trispawn_picture> picture_;
 };
 
 // Owns a trispawn_recipe: the command line's options, with presets, files and layers.

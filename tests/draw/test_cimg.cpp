@@ -3,6 +3,7 @@
 #define cimg_verbosity 0
 #include <trispawn_cimg.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <vector>
@@ -41,6 +42,25 @@ void draw_with_cimg(Image &image, const trispawn_triangles &triangles) {
         const uint8_t *rgb = triangles.color + 3 * i, color[] = {rgb[0], rgb[1], rgb[2], 255};
         image.draw_triangle((int)c[0], (int)c[1], (int)c[2], (int)c[3], (int)c[4], (int)c[5], color,
                             triangles.opacity[i]);
+    }
+}
+
+// The loop of CImg's "Filled Triangles". An `every` of 0 leaves all of them flat.
+void draw_like_the_demo(Image &image, const trispawn_triangles &triangles, const Image &texture,
+                        size_t every = 10, bool outlined = true) {
+    static const uint8_t white[] = {255, 255, 255, 255};
+    for (size_t i = 0; i < triangles.count; i++) {
+        int c[6];
+        std::copy_n(triangles.corners + 6 * i, 6, c);
+        const uint8_t *rgb = triangles.color + 3 * i, color[] = {rgb[0], rgb[1], rgb[2], 255};
+        const float opacity = triangles.opacity[i];
+        if (every && i % every == 0)
+            image.draw_triangle(c[0], c[1], c[2], c[3], c[4], c[5], texture, 0, 0,
+                                texture.width() - 1, 0, 0, texture.height() - 1, opacity);
+        else
+            image.draw_triangle(c[0], c[1], c[2], c[3], c[4], c[5], color, opacity);
+        if (outlined)
+            image.draw_triangle(c[0], c[1], c[2], c[3], c[4], c[5], white, opacity, ~0U);
     }
 }
 
@@ -140,6 +160,80 @@ void deep_piles_equal_cimg(void **state) {
         draw_with_cimg(theirs, made.triangles());
         assert_int_equal(differences(context.draw(made.image, made.triangles()), theirs), 0);
     }
+}
+
+void assert_dressed_equals_cimg(trispawn::Context &context, const Case &made, uint64_t seed,
+                                unsigned every, bool outlined) {
+    const int round = (int)seed;
+    const unsigned most = seed % 3 ? 300 : 4;
+    const unsigned width = 1 + random_below(&seed, most), height = 1 + random_below(&seed, most);
+    const Image texture = noise(&seed, width, height, made.image.spectrum());
+    Image theirs = made.image, ours = made.image;
+    trispawn::Look look;
+    if (outlined)
+        look.outline();
+    if (every)
+        look.texture(texture, every);
+    draw_like_the_demo(theirs, made.triangles(), texture, every, outlined);
+    if (const size_t count = differences(context.draw(ours, made.triangles(), look), theirs))
+        fail_msg("round %d: %zu bytes differ", round, count);
+}
+
+void outlines_and_textures_equal_cimg(void **state) {
+    trispawn::Context context(device_for(state));
+    const unsigned everies[] = {10, 0, 1};
+    for (int seed = 0; seed < (getenv("TRISPAWN_SMALL") ? 10 : PICTURES); seed++)
+        assert_dressed_equals_cimg(context, Case(seed, EACH), seed, everies[seed % 3],
+                                   seed % 6 != 5);
+}
+
+void dressed_piles_equal_cimg(void **state) {
+    trispawn::Context context(device_for(state));
+    for (const float most : {0.02f, 0.99f, 1.2f}) {
+        Case made(78, getenv("TRISPAWN_SMALL") ? 1000 : 20000);
+        for (float &opacity : made.opacity)
+            opacity *= most / 1.2f;
+        assert_dressed_equals_cimg(context, made, 1, 10, true);
+    }
+}
+
+// The demo's own scene; a crowd that hides most of itself; and specks that take several passes.
+void the_whole_demo_loop_equals_cimg(void **state) {
+    trispawn::Context context(device_for(state));
+    uint64_t random = 8;
+    for (const size_t count : {100, 30000, 1000000}) {
+        if (count > 100 && getenv("TRISPAWN_SMALL"))
+            break;
+        const Image start = noise(&random, 640, 480, count == 30000 ? 4 : 3);
+        std::vector<float> floats(12 * count);
+        std::vector<uint8_t> color(3 * count);
+        float *at = floats.data();
+        const auto colors = reinterpret_cast<unsigned char(*)[3]>(color.data());
+        const auto corners = reinterpret_cast<float(*)[6]>(at + 6 * count);
+        const trispawn::Particles particles(count, at, at + count, at + 2 * count, at + 3 * count,
+                                            at + 4 * count, colors, at + 5 * count);
+        trispawn_spawn_desc scene = trispawn::scene_for(start, 4);
+        if (count > 30000) {
+            scene.radius = trispawn_uniform(0.2f, 2);
+            scene.opacity = trispawn_uniform(0, 1.02f);
+        }
+        const trispawn::Look look = trispawn::Look().outline().texture(start, 10).at(3);
+        context.spawn(particles, scene);
+        context.corners(particles, corners, look);
+        Image theirs = start, ours = start;
+        draw_like_the_demo(theirs, trispawn::Triangles(count, corners, colors, particles.opacity),
+                           start);
+        assert_int_equal(differences(context.draw(ours, particles, look), theirs), 0);
+    }
+}
+
+void polygons_are_drawn_by_another_rule(void **state) {
+    trispawn::Context context(device_for(state));
+    const float square[1][8] = {{2, 1, 6, 1, 6, 4, 2, 4}};
+    const unsigned char red[1][3] = {{255, 0, 0}};
+    Image ours(9, 7, 1, 3, 0), theirs = ours;
+    context.draw(ours, trispawn::Polygons(1, square, red), trispawn::Look(TRISPAWN_RULE_SMOOTH));
+    assert_true(ours == theirs.draw_rectangle(2, 1, 5, 3, red[0]));
 }
 
 // One CImg can vouch for only one rule. These hashes are of CImg 3.2.1's and 3.7.6's own pictures.
@@ -293,6 +387,10 @@ int main(int argc, char **argv) {
         test_on_both(a_hundred_thousand_triangles_equal_cimg),
         cmocka_unit_test(the_portable_path_equals_cimg),
         test_on_both(deep_piles_equal_cimg),
+        test_on_both(outlines_and_textures_equal_cimg),
+        test_on_both(dressed_piles_equal_cimg),
+        test_on_both(the_whole_demo_loop_equals_cimg),
+        test_on_both(polygons_are_drawn_by_another_rule),
         test_on_both(both_rules_equal_their_cimg),
         test_on_both(one_call_fills_whole_arrays),
         test_on_both(particles_equal_a_loop_over_their_corners),
