@@ -11,6 +11,10 @@ extern const trispawn_rule CIMG_RULE;
 double cimg_ms(const Drawing &on_host, const std::vector<float> &corners,
                std::vector<uint8_t> &pixels);
 
+/* The same for the loop of "Filled Triangles". `waves` is both background and texture. */
+double cimg_demo_ms(const Drawing &on_host, const std::vector<float> &corners,
+                    const trispawn_picture *waves, std::vector<uint8_t> &pixels);
+
 inline std::vector<float> corners_of(trispawn_context *context, const Drawing &on_host) {
     std::vector<float> corners(6 * on_host.particles.count);
     check(context, trispawn_corners(context, nullptr, &on_host.particles, corners.data()));
