@@ -29,6 +29,7 @@ void svg_flush(svg_document *svg);
 typedef struct svg_shape {
     const trispawn_draw_desc *look;
     const trispawn_contour *whole, *inner; /* the second is NULL without an outline */
+    const trispawn_contour *fill; /* under half of an outline, so that no seam shows between them */
     uint32_t color, layer;
     float opacity;
     bool filled;

@@ -134,6 +134,8 @@ static void put_copy(svg_document *svg, const copy *one) {
     svg_put(svg, "<g");
     put_blending(svg, shape, "opacity");
     svg_put(svg, ">\n");
+    if (inside->shows && shape->filled)
+        (shape->look->fill == TRISPAWN_FILL_SOFT ? put_soft : put_sprite)(svg, one, shape->fill);
     if (shape->inner && shape->filled && inside->shows) { /* a ring, since the fill may be clear */
         svg_put(svg, "<path d=\"");
         put_path(svg, one, shape->whole);
@@ -143,9 +145,7 @@ static void put_copy(svg_document *svg, const copy *one) {
         put_flat(svg, one, shape->whole, shape->look->outline_color);
         svg_put(svg, "/>\n");
     }
-    if (inside->shows && shape->filled) {
-        (shape->look->fill == TRISPAWN_FILL_SOFT ? put_soft : put_sprite)(svg, one, inside);
-    } else if (inside->shows) {
+    if (inside->shows && !shape->filled) {
         put_flat(svg, one, inside, shape->color);
         svg_put(svg, "/>\n");
     }

@@ -12,7 +12,7 @@ typedef struct writer {
     svg_document svg;
     uint32_t layer;
     uint64_t done; /* of that layer's shapes */
-    trispawn_contour whole[SLICE], inner[SLICE];
+    trispawn_contour whole[SLICE], inner[SLICE], halfway[SLICE];
 } writer;
 
 /* A background that is no plain colour is embedded as the picture of an empty scene. */
@@ -65,11 +65,14 @@ static trispawn_status put_slice(writer *to, uint32_t layer, const trispawn_draw
     CLI_TRY(trispawn_contours(context, look, shapes, 0, to->whole));
     if (inset > 0)
         CLI_TRY(trispawn_contours(context, look, shapes, inset, to->inner));
+    if (inset > 0 && look->fill != TRISPAWN_FILL_FLAT)
+        CLI_TRY(trispawn_contours(context, look, shapes, inset / 2, to->halfway));
     for (size_t i = 0; i < slice->count; i++, to->done++) {
         const uint8_t *rgb = slice->color ? slice->color + i * 3 : (const uint8_t *)"\xFF\xFF\xFF";
         svg_shape shape = {look,
                            &to->whole[i],
                            inset > 0 ? &to->inner[i] : NULL,
+                           inset > 0 ? &to->halfway[i] : &to->whole[i],
                            (uint32_t)(rgb[0] << 16 | rgb[1] << 8 | rgb[2]),
                            layer,
                            slice->opacity ? slice->opacity[i] : 1,
