@@ -12,8 +12,8 @@ constexpr int WIDTH = 640, HEIGHT = 480;
 constexpr uint64_t MAX_FRAMES = 1000000;
 
 constexpr char USAGE[] =
-    "usage: demo [--count N] [--seed N] [--draw classic|cimg|cpu|gpu] [--frames N -o DIR]\n"
-    "            [--preset NAME] [--recipe FILE]\n\n"
+    "usage: demo [--count N] [--seed N] [--draw classic|cimg|cpu|gpu|classic-cpu|classic-gpu]\n"
+    "            [--frames N -o DIR] [--preset NAME] [--recipe FILE]\n\n"
     "It plays a preset or a recipe if given one, and reads the recipe again when it is saved.\n"
     "With --frames it needs no display, and writes DIR/000000.png and so on.\n";
 
@@ -38,7 +38,9 @@ Drawing read_drawing(const std::string &text) {
     for (int drawing = 0; drawing < DRAWING_COUNT; drawing++)
         if (text == DRAWINGS[drawing].option)
             return Drawing(drawing);
-    throw std::invalid_argument("--draw is '" + text + "', but must be classic, cimg, cpu or gpu");
+    throw std::invalid_argument("--draw is '" + text +
+                                "', but must be classic, cimg, cpu or gpu, "
+                                "or else classic-cpu or classic-gpu");
 }
 
 Options read_options(int argc, char **argv) {
@@ -117,9 +119,7 @@ void spin(const Options &options) {
 }
 
 void play(const Options &options) {
-    trispawn::Context context(options.drawing == CPU   ? TRISPAWN_DEVICE_CPU
-                              : options.drawing == GPU ? TRISPAWN_DEVICE_CUDA
-                                                       : TRISPAWN_DEVICE_AUTO);
+    trispawn::Context context(device_of(options.drawing));
     if (options.frames == 0)
         return Player(options.programme, context).run();
     const trispawn::Recipe recipe = options.programme.read();

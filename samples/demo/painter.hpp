@@ -1,4 +1,4 @@
-// The demo's four ways of drawing. The last three give the same pixels.
+// The demo's ways of drawing: two looks, each with the same pixels by CImg, the CPU and the GPU.
 #ifndef DEMO_PAINTER_HPP
 #define DEMO_PAINTER_HPP
 
@@ -6,14 +6,22 @@
 
 #include "swarm.hpp"
 
-enum Drawing { CLASSIC, CIMG, CPU, GPU, DRAWING_COUNT };
+enum Drawing { CLASSIC, CIMG, CPU, GPU, CLASSIC_CPU, CLASSIC_GPU, DRAWING_COUNT };
 
 constexpr struct {
     const char *option, *label;
 } DRAWINGS[DRAWING_COUNT] = {{"classic", "CImg, classic"},
                              {"cimg", "CImg, plain"},
                              {"cpu", "trispawn, CPU"},
-                             {"gpu", "trispawn, GPU"}};
+                             {"gpu", "trispawn, GPU"},
+                             {"classic-cpu", "trispawn, classic, CPU"},
+                             {"classic-gpu", "trispawn, classic, GPU"}};
+
+inline trispawn_device device_of(Drawing drawing) {
+    return drawing == CPU || drawing == CLASSIC_CPU   ? TRISPAWN_DEVICE_CPU
+           : drawing == GPU || drawing == CLASSIC_GPU ? TRISPAWN_DEVICE_CUDA
+                                                      : TRISPAWN_DEVICE_AUTO;
+}
 
 class Painter {
   public:
@@ -23,7 +31,7 @@ class Painter {
 
     // Throws, and keeps the way it had, if a GPU is asked for and there is none.
     void choose(Drawing drawing) {
-        if (drawing == GPU && !gpu_)
+        if (device_of(drawing) == TRISPAWN_DEVICE_CUDA && !gpu_)
             gpu_.emplace(TRISPAWN_DEVICE_CUDA);
         drawing_ = drawing;
     }
@@ -32,7 +40,9 @@ class Painter {
         if (drawing_ == CLASSIC || drawing_ == CIMG)
             swarm.draw_with_cimg(image_, drawing_ == CLASSIC);
         else
-            swarm.draw_with_trispawn(image_, drawing_ == GPU ? *gpu_ : cpu_);
+            swarm.draw_with_trispawn(image_,
+                                     device_of(drawing_) == TRISPAWN_DEVICE_CUDA ? *gpu_ : cpu_,
+                                     drawing_ >= CLASSIC_CPU);
     }
 
     const trispawn::Image &image() const {

@@ -48,6 +48,7 @@ class Swarm {
         trispawn_draw_desc waves = trispawn::like_cimg();
         waves.background = TRISPAWN_BACKGROUND_CLASSIC;
         context_.draw(background_.assign(width, height, 1, 3), first(0), waves);
+        classic_.outline().texture(background_, TEXTURED_EVERY);
     }
 
     void advance() {
@@ -80,9 +81,9 @@ class Swarm {
         }
     }
 
-    void draw_with_trispawn(trispawn::Image &image, trispawn::Context &context) {
+    void draw_with_trispawn(trispawn::Image &image, trispawn::Context &context, bool classic) {
         image = background_;
-        context.draw(image, first(shown_), trispawn::like_cimg(time_));
+        context.draw(image, first(shown_), (classic ? classic_ : plain_).at(time_));
     }
 
     // The classic look adds white outlines, and the background as every tenth triangle's texture.
@@ -95,18 +96,20 @@ class Swarm {
         for (size_t i = 0; i < shown_; i++) {
             int c[6];
             std::copy(corners_[i].begin(), corners_[i].end(), c);
-            if (classic && i % 10 == 0)
+            if (classic && i % TEXTURED_EVERY == 0)
                 image.draw_triangle(c[0], c[1], c[2], c[3], c[4], c[5], background_, 0, 0,
                                     image.width() - 1, 0, 0, image.height() - 1, opacity_[i]);
             else
                 image.draw_triangle(c[0], c[1], c[2], c[3], c[4], c[5], color_[i].data(),
                                     opacity_[i]);
             if (classic)
-                image.draw_triangle(c[0], c[1], c[2], c[3], c[4], c[5], white, 1, ~0U);
+                image.draw_triangle(c[0], c[1], c[2], c[3], c[4], c[5], white, opacity_[i], ~0U);
         }
     }
 
   private:
+    static constexpr unsigned TEXTURED_EVERY = 10;
+
     trispawn::Particles first(size_t n) {
         return {n,
                 x_.data(),
@@ -121,6 +124,7 @@ class Swarm {
     trispawn::Context context_{TRISPAWN_DEVICE_CPU};
     trispawn_spawn_desc scene_ = TRISPAWN_SPAWN_DESC_INIT;
     trispawn::Image background_;
+    trispawn::Look plain_, classic_;
     std::vector<float> x_, y_, radius_, angle_, velocity_, opacity_;
     std::vector<std::array<unsigned char, 3>> color_;
     std::vector<std::array<float, 6>> corners_;

@@ -13,6 +13,7 @@ constexpr char KEYS[] = "R:  a new seed\n"
                         "Up, Down:  ten times as many, or as few\n"
                         "1:  draw with CImg, in the classic look\n"
                         "2, 3, 4:  plain fills with CImg, trispawn's CPU or its GPU\n"
+                        "5, 6:  the classic look with trispawn's CPU or its GPU\n"
                         "Space:  pause\n"
                         "S:  save a PNG\n"
                         "H:  this help\n"
@@ -70,7 +71,7 @@ class DemoWindow {
             swarm_.spawn(std::min(swarm_.count() * 10, Swarm::MAX_COUNT), swarm_.seed());
         else if (key == cimg::keyARROWDOWN)
             swarm_.spawn(std::max<size_t>(swarm_.count() / 10, 1), swarm_.seed());
-        else if (key >= cimg::key1 && key <= cimg::key4)
+        else if (key >= cimg::key1 && key <= cimg::key6)
             painter_.choose(Drawing(key - cimg::key1));
         else if (key == cimg::keySPACE)
             paused_ = !paused_;

@@ -53,14 +53,15 @@ def test_triangles_appear_one_by_one_with_white_outlines():
     areas = [covered(picture).sum() for picture in pictures]
     assert len(pictures) == 40 and pictures[0].shape == (480, 640, 3)
     assert 0 < areas[0] < 5000 < areas[20] < areas[39]
-    assert (pictures[39] == 255).all(axis=2).sum() > 2000
+    assert (pictures[39] == 255).all(axis=2).sum() > 1000
 
 
-@pytest.mark.parametrize("ours", ["cpu", "gpu"])
-def test_plain_drawing_gives_cimgs_pixels(ours):
-    if ours == "gpu" and not HAVE_GPU:
+@pytest.mark.parametrize("ours", ["cpu", "gpu", "classic-cpu", "classic-gpu"])
+def test_drawing_gives_cimgs_pixels(ours):
+    if ours.endswith("gpu") and not HAVE_GPU:
         pytest.skip("there is no GPU")
-    theirs = frames("cimg", 3, "--draw", "cimg", "--count", 1000, "--seed", 5)
+    look = "classic" if "classic" in ours else "cimg"
+    theirs = frames("cimg", 3, "--draw", look, "--count", 1000, "--seed", 5)
     assert np.array_equal(theirs, frames(ours, 3, "--draw", ours, "--count", 1000, "--seed", 5))
     assert not np.array_equal(theirs[0], theirs[1])
 
