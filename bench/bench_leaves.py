@@ -46,7 +46,7 @@ def compare(rule: str, line: int, discs: list[Any]) -> None:
             cv2.circle(theirs, centre, radius, color, cv2.FILLED, line, SHIFT)
 
     def render() -> None:
-        trispawn.render(out=ours, **options)
+        trispawn.render(size=(SIDE, SIDE), out=ours, **options)
 
     peer()
     render()
