@@ -179,7 +179,8 @@ TS_INLINE bool ts_make_figure(const ts_source *source, const ts_style *style, si
     }
     if (soft && !glow && style->rule == TRISPAWN_RULE_SMOOTH)
         (void)ts_widen(&contour);
-    ts_map_fill(style, &contour, figure);
+    if (filled)
+        ts_map_fill(style, &contour, figure);
     return true;
 }
 
