@@ -60,7 +60,7 @@ TS_INLINE void ts_cross_rows(ts_sums *sums, const ts_piece *piece, ts_lanes abov
 
 TS_INLINE void ts_sum_smooth_edge(ts_sums *sums, const ts_bin_edge *edge, int strip) {
     const ts_slope slope = edge->slope;
-    float left = (float)(strip * TS_LANES - TS_CELL_WIDTH / 2);
+    float left = (float)(strip * TS_LANES) - TS_CELL_WIDTH / 2.0f;
     float a = slope.y + slope.rise * left, b = slope.y + slope.rise * (left + TS_LANES);
     ts_lanes column = ts_to_float(TS_LANE_INDEX) + left, above = ts_splat(0);
     ts_lanes width =

@@ -110,9 +110,9 @@ static void a_sprite_of_its_own_size_is_a_copy(void **state) {
     const uint8_t *texel = trispawn_picture_pixels(desc.fill_picture, NULL, NULL);
     const placing whole = {SIDE / 2.0f, SIDE / 2.0f, SIDE / 2.0f, 0, 1, TRISPAWN_BOX, 0, 1};
     draw(context, &desc, whole);
-    for (size_t i = 0; i < sizeof pixels; i++)
-        assert_int_equal(pixels[i / 3][i % 3],
-                         lrint(texel[i / 3 * 4 + i % 3] * texel[i / 3 * 4 + 3] / 255.0));
+    for (size_t p = 0; p < PIXELS; p++)
+        for (size_t c = 0; c < 3; c++)
+            assert_int_equal(pixels[p][c], lrint(texel[4 * p + c] * texel[4 * p + 3] / 255.0));
     desc.rule = TRISPAWN_RULE_IDS;
     draw(context, &desc, whole);
     for (size_t p = 0; p < PIXELS; p++)
