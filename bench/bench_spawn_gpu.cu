@@ -71,6 +71,13 @@ static trispawn_spawn_desc with_disc_power_and_palette(trispawn_spawn_desc desc)
     return desc;
 }
 
+static trispawn_spawn_desc with_three_normals(trispawn_spawn_desc desc) {
+    desc.x = {TRISPAWN_DISTRIBUTION_NORMAL, {320, 80}};
+    desc.y = {TRISPAWN_DISTRIBUTION_NORMAL, {240, 60}};
+    desc.velocity = {TRISPAWN_DISTRIBUTION_NORMAL, {0, 2}};
+    return desc;
+}
+
 static void measure(trispawn_context *gpu, trispawn_context *cpu, unsigned bits) {
     trispawn_spawn_desc desc = TRISPAWN_SPAWN_DESC_INIT;
     desc.count = 1ull << bits;
@@ -97,11 +104,16 @@ static void measure(trispawn_context *gpu, trispawn_context *cpu, unsigned bits)
         textbook_ms<curandStateXORWOW_t>(theirs.particles, states), large ? 60 : 5);
 
     desc.generator = TRISPAWN_GENERATOR_PHILOX;
-    desc = with_disc_power_and_palette(desc);
+    const trispawn_spawn_desc ranges = desc;
     Block host(cpu, desc.count, TRISPAWN_MEMORY_HOST);
-    check(cpu, trispawn_spawn(cpu, &desc, &host.particles));
-    check(gpu, trispawn_copy_particles(gpu, &theirs.particles, &host.particles));
-    row("disc, power law, palette", "cudaMemset", limit, large ? 0.7 : 0);
+    auto curved_row = [&](const char *work, const trispawn_spawn_desc &curved) {
+        desc = curved;
+        check(cpu, trispawn_spawn(cpu, &desc, &host.particles));
+        check(gpu, trispawn_copy_particles(gpu, &theirs.particles, &host.particles));
+        row(work, "cudaMemset", limit, large ? 0.7 : 0);
+    };
+    curved_row("disc, power law, palette", with_disc_power_and_palette(ranges));
+    curved_row("three normals", with_three_normals(ranges));
     check(cudaFree(states));
 }
 

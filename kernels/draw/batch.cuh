@@ -41,14 +41,14 @@ static __device__ __forceinline__ bool is_open(const ts_pixel (&run)[ROWS]) {
 }
 
 // `mine` has a bit for each record to apply, the first one highest.
-template <class Rule, bool RARE, int ROWS>
+template <class Rule, int ROWS>
 static __device__ __forceinline__ void apply_records(const GpuPass &work,
                                                      const Records<Rule> &records, uint32_t mine,
                                                      ts_pixel (&run)[ROWS], Place place) {
     while (mine) {
         unsigned index = WARP - 1 - __clz(mine);
         mine ^= 1u << index;
-        records.load(index).template apply<RARE>(work, run, place);
+        records.load(index).template apply<false>(work, run, place);
     }
 }
 
@@ -74,9 +74,16 @@ static __device__ __forceinline__ void paint_batch(const GpuPass &work, Records<
     }
     __syncwarp();
     uint32_t mine = __brev(transpose_bits(lanes));
-    if (Rule::HAS_RARE && __any_sync(WHOLE_WARP, rare))
-        apply_records<Rule, true>(work, records, mine, run, place);
-    else
-        apply_records<Rule, false>(work, records, mine, run, place);
+    uint32_t rare_ones = Rule::HAS_RARE ? __brev(__ballot_sync(WHOLE_WARP, rare)) : 0;
+    for (;;) {
+        int index = WARP - 1 - __clz(rare_ones);
+        apply_records(work, records, mine & bit_range(index + 1, WARP), run, place);
+        if (!rare_ones)
+            break;
+        __syncwarp();
+        records.load(index).template apply<true>(work, run, place);
+        mine &= bit_range(0, index);
+        rare_ones ^= 1u << index;
+    }
     __syncwarp();
 }

@@ -11,11 +11,6 @@ constexpr unsigned GROUP = 128;    // slots, which are one load from a bitmap
 constexpr unsigned THICK_SPAN = 4; // where a span this short fills the list, shapes lie thick
 constexpr int RUN = TILE_SIDE * TILE_SIDE / WARP; // a lane owns this many pixels of one column
 
-#ifndef SKIM_
-#define SKIM_ 2
-#endif
-constexpr int SKIM = SKIM_;
-
 struct BinList {
     uint32_t slots[LIST_SIZE];
     uint32_t meets[TILES][LIST_SIZE / WARP + 1]; // a bit for each entry that may touch the tile
@@ -57,7 +52,7 @@ static __device__ __forceinline__ uint32_t skim_groups(const BinBitmaps &bitmaps
                                                        bool &crowded) {
     unsigned lane = threadIdx.x % WARP;
     uint32_t first = start + threadIdx.x / WARP * span * WARP + lane, occupied = 0;
-#pragma unroll SKIM
+#pragma unroll 2
     for (unsigned step = 0; step < span; step++) {
         uint4 bits = bitmaps[first + step * WARP];
         uint32_t votes = __ballot_sync(WHOLE_WARP, bits.x | bits.y | bits.z | bits.w);

@@ -52,24 +52,39 @@ template <ts_pass_kind PASS, bool DRESSED> struct Cimg {
         return textured_slot != FLAT;
     }
 
-    static __device__ __attribute__((noinline)) uint32_t texel_at(const GpuPass &work,
-                                                                  uint32_t slot, int x, int y) {
+    // Each lane finds one row's way through the picture, and the others take it from there.
+    __device__ void apply_textured(const GpuPass &work, Run &run, Place place) const {
         const ts_style &style = work.pass.style;
-        ts_shape shape = load_shape(work, slot);
+        ts_shape shape = load_shape(work, textured_slot);
         ts_cimg_mapping map = ts_cimg_mapping_of(&shape, &style);
-        ts_cimg_row row = ts_cimg_row_of(&map, y);
-        return __ldg(style.texture.texels + ts_cimg_texel(&row, &style.texture, x));
+        int32_t y = min(max(place.y + place.column, map.screen.y[0]), map.screen.y[2]);
+        const ts_cimg_row own = ts_cimg_row_of(&map, y);
+#pragma unroll
+        for (int row = 0; row < RUN; row++) {
+            auto take = [&](double value) {
+                return __shfl_sync(WHOLE_WARP, value, place.row + row);
+            };
+            ts_cimg_row way = {{take(own.start[0]), take(own.start[1])},
+                               {take(own.step[0]), take(own.step[1])}};
+            uint32_t texel = ts_cimg_texel(&way, &style.texture, place.x + place.column);
+            ts_pixel color = ts_unpack(__ldg(style.texture.texels + texel));
+            if (covers(row))
+                ts_blend_cimg(&run[row], &color, ink.opacity);
+        }
+    }
+
+    __device__ bool covers(int row) const {
+        return rows[row] & 1u << threadIdx.x % WARP;
     }
 
     template <bool RARE> __device__ void apply(const GpuPass &work, Run &run, Place place) const {
+        if (RARE)
+            return apply_textured(work, run, place);
         ts_pixel color = ts_cimg_color(&ink);
 #pragma unroll
         for (int row = 0; row < RUN; row++) {
-            if (!(rows[row] & 1u << threadIdx.x % WARP))
+            if (!covers(row))
                 continue;
-            if (RARE && is_rare())
-                color = ts_unpack(texel_at(work, textured_slot, place.x + place.column,
-                                           place.y + place.row + row));
             if (PASS == TS_PASS_PROBE)
                 run[row].through = 0;
             else

@@ -12,7 +12,16 @@ constexpr unsigned CROWD_WARPS = 4, CELLS = CELL_COLUMNS * CELL_ROWS;
 
 // A block asks once, after listing this many shapes without finishing.
 constexpr uint32_t SUSPECT = 1024, NO_CROWD = 1u << 31;
-constexpr uint32_t LEAST_CROWD = 4096;
+#ifndef SHARE
+#define SHARE 1
+#endif
+#ifndef LEAST
+#define LEAST 4096
+#endif
+#ifndef CB
+#define CB 1
+#endif
+constexpr uint32_t LEAST_CROWD = LEAST;
 
 // The whole block must call.
 static __device__ __attribute__((noinline)) bool hand_over(const GpuPass &work) {
@@ -39,7 +48,7 @@ static __device__ __attribute__((noinline)) bool hand_over(const GpuPass &work) 
         atomicAdd(&all, others * SAMPLE_STEP);
     }
     __syncthreads();
-    bool crowded = own >= LEAST_CROWD && own > 2 * all / work.crowds.blocks_at_once;
+    bool crowded = own >= LEAST_CROWD && own > SHARE * all / work.crowds.blocks_at_once;
     if (crowded && threadIdx.x == 0)
         work.crowds.bins[atomicAdd(work.crowds.count, 1)] = blockIdx.y * work.columns + blockIdx.x;
     return crowded;
@@ -53,13 +62,13 @@ struct CellFeed {
     uint32_t sum = 0, total = 0, taken = 0;
 
     __device__ CellFeed(const GpuPass &work, uint32_t bin, uint32_t cell) : groups(work.words / 4) {
-        auto line = [&](const uint32_t *bitmaps, uint32_t index) {
-            return reinterpret_cast<const uint4 *>(bitmaps) + size_t{index} * groups;
+        auto line = [&](uint32_t index) {
+            return reinterpret_cast<const uint4 *>(work.bitmaps) + size_t{index} * groups;
         };
-        lines[0] = line(work.bitmaps, bin % work.columns);
-        lines[1] = line(work.bitmaps, work.columns + bin / work.columns);
-        lines[2] = line(work.crowds.bitmaps, cell / CELL_ROWS);
-        lines[3] = line(work.crowds.bitmaps, CELL_COLUMNS + cell % CELL_ROWS);
+        lines[0] = line(bin % work.columns);
+        lines[1] = line(work.columns + bin / work.columns);
+        lines[2] = line(work.columns + work.rows + cell / CELL_ROWS);
+        lines[3] = line(work.columns + work.rows + CELL_COLUMNS + cell % CELL_ROWS);
         read_ahead();
     }
 
@@ -123,7 +132,7 @@ static __device__ __forceinline__ void paint_cell(const GpuPass &work, Records<R
 
 // The warps of a block have cells in one column, and so share three of their bitmaps.
 template <class Rule>
-static __global__ void __launch_bounds__(CROWD_WARPS *WARP)
+static __global__ void __launch_bounds__(CROWD_WARPS *WARP, CB)
     paint_crowds(const __grid_constant__ GpuPass work) {
     __shared__ Records<Rule> records[CROWD_WARPS];
     const ts_pass &pass = work.pass;

@@ -22,13 +22,11 @@ template <int ROWS> struct Sums {
             crossed[row] += ts_share_of(&piece, above, row + 1, &area);
     }
 
-    // The signed width of an edge in the column.
-    template <bool SHARP> __device__ float width_of(ts_point from, ts_point to) const {
-        int left = x * TS_SUBPIXELS, centre = left + TS_SUBPIXELS / 2;
-        if (SHARP)
-            return (centre < to.x) - (centre < from.x);
-        return (min(max(to.x - left, 0), TS_SUBPIXELS) - min(max(from.x - left, 0), TS_SUBPIXELS)) *
-               (1.0f / TS_SUBPIXELS);
+    // How much of the column lies left of a point, in 1/256 px.
+    template <bool SHARP> __device__ int left_of(ts_point point) const {
+        int inside = point.x - x * TS_SUBPIXELS;
+        return SHARP ? (inside > TS_SUBPIXELS / 2) * TS_SUBPIXELS
+                     : min(max(inside, 0), TS_SUBPIXELS);
     }
 
     template <bool SHARP> __device__ void add_edge(ts_point from, ts_point to) {
@@ -43,7 +41,7 @@ template <int ROWS> struct Sums {
         bool is_short = ts_edge_is_short(line);
         int32_t value = is_short ? ts_narrow(line.c) : ts_long_start(line, 0);
         int32_t step = is_short ? (int32_t)line.b : ts_long_step(line);
-        float width = width_of<true>(from, to);
+        float width = to.x > from.x ? 1 : -1;
 #pragma unroll
         for (int row = 0; row < ROWS; row++)
             crossed[row] += (value + step * row >= 0) == (line.b > 0) ? width : 0;
@@ -58,15 +56,18 @@ template <int ROWS> struct Sums {
         for (uint32_t first = 0; first < corners; first += 32) {
             uint32_t crossing = 0, count = min(corners - first, 32u);
             ts_point from = point((first ? first : corners) - 1);
+            int before = left_of<SHARP>(from), widths = 0;
+#pragma unroll 2
             for (uint32_t k = 0; k < count; k++) {
                 ts_point to = point(first + k);
-                float width = width_of<SHARP>(from, to);
-                if (max(from.y, to.y) <= y * TS_SUBPIXELS)
-                    passed += width;
-                else if (width != 0 && min(from.y, to.y) < (y + ROWS) * TS_SUBPIXELS)
-                    crossing |= 1u << k;
-                from = to;
+                int after = left_of<SHARP>(to);
+                bool above = max(from.y, to.y) <= y * TS_SUBPIXELS,
+                     below = min(from.y, to.y) >= (y + ROWS) * TS_SUBPIXELS;
+                widths += above ? after - before : 0;
+                crossing |= uint32_t(!above & !below & (after != before)) << k;
+                from = to, before = after;
             }
+            passed += widths * (1.0f / TS_SUBPIXELS);
             for (; crossing; crossing &= crossing - 1) {
                 uint32_t k = first + __ffs(crossing) - 1;
                 add_edge<SHARP>(point((k ? k : corners) - 1), point(k));

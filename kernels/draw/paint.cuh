@@ -4,10 +4,6 @@
 
 #include "draw/crowd.cuh"
 
-#ifndef FIGURE_BLOCKS
-#define FIGURE_BLOCKS 2
-#endif
-
 // Paints the listed shapes that meet the warp's tile. If that finishes the tile, it returns false
 // and sets `slot` to one past which nothing shows.
 template <class Rule>
@@ -53,8 +49,9 @@ static __device__ __forceinline__ void mark_tiles(const GpuPass &work, BinList &
     __syncthreads();
 }
 
+// A figure's sums need more registers than two blocks on a multiprocessor leave.
 template <class Rule>
-static __global__ void __launch_bounds__(PAINT_THREADS, Rule::FIGURES ? FIGURE_BLOCKS : 2)
+static __global__ void __launch_bounds__(PAINT_THREADS, Rule::FIGURES ? 1 : 2)
     paint(const __grid_constant__ GpuPass work) {
     __shared__ BinList list;
     __shared__ union {
@@ -131,9 +128,8 @@ static trispawn_status launch_paint(trispawn_context *context, const GpuPass &wo
                   ts_stream(context)>>>(work);
     if constexpr (Rule::KIND == TS_PASS_BLEND) {
         if (work.crowds.count) {
-            TS_TRY(ts_launch_cells(context, work));
             paint_crowds<Rule>
-                <<<4 * work.crowds.blocks_at_once, CROWD_WARPS * WARP, 0, ts_stream(context)>>>(
+                <<<8 * work.crowds.blocks_at_once, CROWD_WARPS * WARP, 0, ts_stream(context)>>>(
                     work);
         }
     }

@@ -9,12 +9,9 @@ static bool may_crowd(const ts_pass *pass) {
 
 static trispawn_status find_crowds_room(trispawn_context *context, GpuPass &work) {
     Crowds &crowds = work.crowds;
-    size_t bitmaps = size_t{CELL_COLUMNS + CELL_ROWS} * work.words;
-    TS_TRY(
-        ts_reserve(context, TS_USE_DRAW_WORKERS, TS_SPACE_DEVICE,
-                   (bitmaps + work.words + 1 + size_t{work.columns} * work.rows) * sizeof(uint32_t),
-                   &crowds.bitmaps));
-    crowds.entries = crowds.bitmaps + bitmaps;
+    TS_TRY(ts_reserve(context, TS_USE_DRAW_WORKERS, TS_SPACE_DEVICE,
+                      (work.words + 1 + size_t{work.columns} * work.rows) * sizeof(uint32_t),
+                      &crowds.entries));
     crowds.count = crowds.entries + work.words;
     crowds.bins = crowds.count + 1;
     crowds.blocks_at_once = 2 * context->cuda.multiprocessors;
@@ -35,7 +32,7 @@ static trispawn_status start_work(trispawn_context *context, const ts_pass *pass
         TS_TRY(find_crowds_room(context, work));
     TS_TRY(ts_reserve_figures(context, TS_SPACE_DEVICE, pass, &work.figures));
     return ts_reserve(context, TS_USE_DRAW_BINS, TS_SPACE_DEVICE,
-                      words * (work.columns + work.rows) * sizeof(uint32_t), &work.bitmaps);
+                      words * work.lines() * sizeof(uint32_t), &work.bitmaps);
 }
 
 trispawn_status ts_cuda_set_up(trispawn_context *context, const ts_pass *pass) {

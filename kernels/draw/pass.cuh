@@ -1,4 +1,4 @@
-// Drawing on the GPU, in two launches a pass, and two more where shapes may crowd (crowd.cuh).
+// Drawing on the GPU, in two launches a pass, and one more where shapes may crowd (crowd.cuh).
 //
 // Set-up makes the shapes, and a bitmap with a bit a slot for each column and each row of bins. A
 // bin's shapes are then the AND of two bitmaps, already in order: nothing is sorted or counted, and
@@ -21,7 +21,6 @@ constexpr unsigned CELL_COLUMNS = BIN_SIDE / CELL_WIDTH, CELL_ROWS = BIN_SIDE / 
 struct Crowds {
     uint32_t *count, *bins; // that painting has handed over
     uint32_t *entries;      // [words]: how many bins the word's shapes meet in all
-    uint32_t *bitmaps;      // [CELL_COLUMNS + CELL_ROWS][words], for the cells of any bin
     uint32_t blocks_at_once;
 };
 
@@ -34,17 +33,21 @@ struct GpuPass {
     Crowds crowds;
     ts_figures figures;
     float *basis;          // as `saved`, for a mesh
-    uint32_t *bitmaps;     // [picture][columns + rows][words]
+    uint32_t *bitmaps;     // [picture][lines()][words]
     uint64_t *finished_at; // [picture][rows][columns][TILES], if a later pass needs it
     float4 *saved;         // [rows][columns][TILES][pixels of a tile], unless the pass is the last
     uint32_t *unfinished;  // pinned, if the pass waits
     uint64_t *fault;       // pinned
+
+    // A bitmap for each column and row of bins and, in case of crowds, of the cells in any bin.
+    __host__ __device__ uint32_t lines() const {
+        return columns + rows + (crowds.count ? CELL_COLUMNS + CELL_ROWS : 0);
+    }
 };
 
 trispawn_status ts_launch_setup(trispawn_context *context, const GpuPass &work);
 trispawn_status ts_launch_paint(trispawn_context *context, const GpuPass &work);
 trispawn_status ts_launch_figures(trispawn_context *context, const GpuPass &work);
-trispawn_status ts_launch_cells(trispawn_context *context, const GpuPass &work);
 
 // Bits first <= i < end, either of which may lie outside 0..32.
 static __device__ __forceinline__ uint32_t bit_range(int first, int end) {

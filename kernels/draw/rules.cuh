@@ -1,6 +1,6 @@
 // The rules. Each has a record, which one lane prepares from a shape for the whole tile, and which
-// every lane that the shape meets then applies to its run of pixels. Rare records get a loop of
-// their own, which keeps their registers out of the usual one.
+// every lane that the shape meets then applies to its run of pixels. A rare record is applied by
+// the whole warp at once, which keeps its cost out of the usual loop.
 #pragma once
 
 #include "draw/bin.cuh"
@@ -67,7 +67,7 @@ struct Sharp {
             edges[k] = c[k] + a[k] * place.column + b[k] * place.row;
             steps[k] = b[k];
         }
-        if (RARE && is_rare()) {
+        if (RARE) {
 #pragma unroll
             for (int k = 0; k < 3; k++) {
                 ts_shape shape = load_shape(work, long_slot);

@@ -4,43 +4,93 @@
 
 constexpr unsigned SETUP_WARPS = SETUP_THREADS / WARP;
 
-// Sets this thread's bit in lines first <= i < end, 32 lines at a time.
-static __device__ void write_lines(uint32_t *sector, uint32_t lines, size_t pitch, int first,
-                                   int end) {
-    __shared__ uint32_t words[WARP][SETUP_WARPS + 1];
-    for (uint32_t base = 0; base < lines; base += WARP) {
-        words[threadIdx.x % WARP][threadIdx.x / WARP] =
-            transpose_bits(bit_range(first - base, end - base));
+// Plain triangles have a kernel of their own, which is half as long.
+enum class Shapes { PLAIN, TRIANGLES, FIGURES };
+
+static Shapes shapes_of(const ts_pass &pass) {
+    const ts_style &style = pass.style;
+    if (style.corners)
+        return Shapes::FIGURES;
+    bool plain = (style.rule == TRISPAWN_RULE_SMOOTH || style.rule == TRISPAWN_RULE_SHARP) &&
+                 !style.wraps && style.outline_width == 0 && !pass.source.corners &&
+                 ts_are_regular(&pass.source.particles);
+    return plain ? Shapes::PLAIN : Shapes::TRIANGLES;
+}
+
+// Spells out for the compiler what shapes_of() found.
+static __device__ __forceinline__ ts_pass known_plain(ts_pass pass) {
+    pass.kind = TS_PASS_BLEND;
+    pass.style.rule =
+        pass.style.rule == TRISPAWN_RULE_SHARP ? TRISPAWN_RULE_SHARP : TRISPAWN_RULE_SMOOTH;
+    pass.style.wraps = 0;
+    pass.style.outline_width = 0;
+    pass.style.opaque_only = false;
+    pass.source.corners = pass.source.particles.irregular = pass.source.particles.u0 = nullptr;
+    return pass;
+}
+
+template <Shapes SHAPES>
+static __device__ __forceinline__ ts_box make_shape(const GpuPass &work, uint32_t slot) {
+    const uint32_t picture = blockIdx.y;
+    size_t at = (size_t)picture * work.words * WARP + work.pass.first_slot + slot;
+    ts_shape shape;
+    uint64_t fault = 0;
+    auto triangle = [&](const ts_pass &pass) {
+        return ts_fill_slot(&pass, picture, slot, ts_slot_corners(&pass, picture, slot), &shape,
+                            &fault);
+    };
+    ts_box box = SHAPES == Shapes::FIGURES ? ts_fill_figure_slot(&work.pass, picture, slot,
+                                                                 work.figures, at, &shape, &fault)
+                 : SHAPES == Shapes::PLAIN ? triangle(known_plain(work.pass))
+                                           : triangle(work.pass);
+    if (fault)
+        *work.fault = fault;
+    if (!ts_box_is_empty(box))
+        work.shapes[at] = shape;
+    return box;
+}
+
+// The lines that pixels first <= i < end meet, counted round a bin as often as need be.
+template <unsigned SIDE> static __device__ uint32_t cell_lines(unsigned first, unsigned end) {
+    constexpr unsigned LINES = BIN_SIDE / SIDE;
+    int start = first / SIDE % LINES;
+    uint32_t lines = bit_range(start, start + min((end - 1) / SIDE - first / SIDE + 1, LINES));
+    return (lines | lines >> LINES) & ((1u << LINES) - 1);
+}
+
+// Sets this thread's bit in the bitmaps of `bins` and `cells`, 32 bitmaps at a time.
+static __device__ __forceinline__ void write_bitmaps(const GpuPass &work, ts_box bins,
+                                                     uint32_t cells) {
+    __shared__ uint32_t words[2][WARP][SETUP_WARPS + 1];
+    const int columns = work.columns, first_cell = columns + work.rows, lines = work.lines();
+    const int line = threadIdx.x / SETUP_WARPS, word = threadIdx.x % SETUP_WARPS;
+    uint32_t *to = work.bitmaps + ((size_t)blockIdx.y * lines + line) * work.words +
+                   work.pass.first_slot / WARP + blockIdx.x * SETUP_WARPS + word;
+    for (int base = 0, turn = 0; base < lines; base += WARP, turn ^= 1) {
+        uint32_t bits = bit_range(bins.x0 - base, bins.x1 - base) |
+                        bit_range(columns + bins.y0 - base, columns + bins.y1 - base) |
+                        (first_cell >= base ? __funnelshift_lc(0, cells, first_cell - base)
+                                            : cells >> (base - first_cell));
+        words[turn][threadIdx.x % WARP][threadIdx.x / WARP] = transpose_bits(bits);
         __syncthreads();
-        unsigned line = threadIdx.x / SETUP_WARPS, word = threadIdx.x % SETUP_WARPS;
         if (base + line < lines)
-            sector[(base + line) * pitch + word] = words[line][word];
-        __syncthreads();
+            to[(size_t)base * work.words] = words[turn][line][word];
     }
 }
 
-template <bool FIGURES>
+template <Shapes SHAPES>
 static __global__ void __launch_bounds__(SETUP_THREADS)
     set_up(const __grid_constant__ GpuPass work) {
-    uint32_t slot = blockIdx.x * SETUP_THREADS + threadIdx.x, picture = blockIdx.y;
-    ts_box bins = {0, 0, 0, 0};
-    if (slot < ts_slot_count(&work.pass)) {
-        ts_shape shape;
-        uint64_t fault = 0;
-        size_t at = (size_t)picture * work.words * WARP + work.pass.first_slot + slot;
-        ts_box box =
-            FIGURES
-                ? ts_fill_figure_slot(&work.pass, picture, slot, work.figures, at, &shape, &fault)
-                : ts_fill_slot(&work.pass, picture, slot,
-                               ts_slot_corners(&work.pass, picture, slot), &shape, &fault);
-        if (fault)
-            *work.fault = fault;
-        if (!ts_box_is_empty(box)) {
-            work.shapes[at] = shape;
-            int top = work.pass.top;
-            bins = {box.x0 / BIN_SIDE, (box.y0 - top) / BIN_SIDE, TS_CEIL_DIV(box.x1, BIN_SIDE),
-                    TS_CEIL_DIV(box.y1 - top, BIN_SIDE)};
-        }
+    uint32_t slot = blockIdx.x * SETUP_THREADS + threadIdx.x, cells = 0;
+    ts_box box = slot < ts_slot_count(&work.pass) ? make_shape<SHAPES>(work, slot) : ts_box{};
+    ts_box bins = {};
+    if (!ts_box_is_empty(box)) {
+        unsigned x0 = box.x0, x1 = box.x1, y0 = box.y0 - work.pass.top, y1 = box.y1 - work.pass.top;
+        bins = {int(x0 / BIN_SIDE), int(y0 / BIN_SIDE), int(TS_CEIL_DIV(x1, BIN_SIDE)),
+                int(TS_CEIL_DIV(y1, BIN_SIDE))};
+        if (work.crowds.count)
+            cells = cell_lines<CELL_WIDTH>(x0, x1) | cell_lines<CELL_HEIGHT>(y0, y1)
+                                                         << CELL_COLUMNS;
     }
     if (work.crowds.count) {
         uint32_t entries = warp_sum((bins.x1 - bins.x0) * (bins.y1 - bins.y0));
@@ -49,56 +99,17 @@ static __global__ void __launch_bounds__(SETUP_THREADS)
         if (slot == 0)
             *work.crowds.count = 0;
     }
-    size_t pitch = work.words;
-    uint32_t *sector = work.bitmaps + picture * pitch * (work.columns + work.rows) +
-                       work.pass.first_slot / WARP + blockIdx.x * SETUP_WARPS;
-    write_lines(sector, work.columns, pitch, bins.x0, bins.x1);
-    write_lines(sector + work.columns * pitch, work.rows, pitch, bins.y0, bins.y1);
+    write_bitmaps(work, bins, cells);
 }
 
 trispawn_status ts_launch_setup(trispawn_context *context, const GpuPass &work) {
     if (work.pass.count == 0)
         return TRISPAWN_OK;
     dim3 blocks(TS_CEIL_DIV(ts_slot_count(&work.pass), SETUP_THREADS), work.pass.frame.count);
-    auto kernel = work.pass.style.corners ? set_up<true> : set_up<false>;
+    Shapes shapes = shapes_of(work.pass);
+    auto kernel = shapes == Shapes::PLAIN       ? set_up<Shapes::PLAIN>
+                  : shapes == Shapes::TRIANGLES ? set_up<Shapes::TRIANGLES>
+                                                : set_up<Shapes::FIGURES>;
     kernel<<<blocks, SETUP_THREADS, 0, ts_stream(context)>>>(work);
     return ts_check_launch(context, "setting up triangles");
-}
-
-// The lines that pixels first <= i < end meet, counted round a bin as often as need be.
-template <int SIDE> static __device__ uint32_t cell_lines(int first, int end) {
-    constexpr int LINES = BIN_SIDE / SIDE;
-    int start = first / SIDE % LINES;
-    uint32_t lines = bit_range(start, start + min((end - 1) / SIDE - first / SIDE + 1, LINES));
-    return (lines | lines >> LINES) & ((1u << LINES) - 1);
-}
-
-// A warp takes a word of slots at a time. Only the shapes of crowded bins are read.
-static __global__ void __launch_bounds__(SETUP_THREADS)
-    mark_cells(const __grid_constant__ GpuPass work) {
-    const uint32_t crowded = *work.crowds.count, lane = threadIdx.x % WARP;
-    for (uint32_t word = blockIdx.x * SETUP_WARPS + threadIdx.x / WARP;
-         crowded && word < work.words; word += gridDim.x * SETUP_WARPS) {
-        uint32_t slots = 0, lines = 0;
-        for (uint32_t i = lane; i < crowded; i += WARP) {
-            uint32_t bin = work.crowds.bins[i];
-            slots |= work.bitmaps[size_t{bin % work.columns} * work.words + word] &
-                     work.bitmaps[size_t{work.columns + bin / work.columns} * work.words + word];
-        }
-        if (transpose_bits(slots)) {
-            ts_box box =
-                ts_shape_box(&work.shapes[word * WARP + lane],
-                             ts_samples_centres(work.pass.style.rule), ts_band_of(&work.pass));
-            lines = cell_lines<CELL_WIDTH>(box.x0, box.x1) | cell_lines<CELL_HEIGHT>(box.y0, box.y1)
-                                                                 << CELL_COLUMNS;
-        }
-        slots = transpose_bits(lines);
-        if (lane < CELL_COLUMNS + CELL_ROWS)
-            work.crowds.bitmaps[size_t{lane} * work.words + word] = slots;
-    }
-}
-
-trispawn_status ts_launch_cells(trispawn_context *context, const GpuPass &work) {
-    mark_cells<<<4 * work.crowds.blocks_at_once, SETUP_THREADS, 0, ts_stream(context)>>>(work);
-    return ts_check_launch(context, "marking cells");
 }

@@ -33,10 +33,33 @@ __device__ __attribute__((noinline)) float4 sample_curved(trispawn_sampler sampl
     return each_of(words, [&](uint32_t word) { return trispawn_sample(&sampler, word); });
 }
 
+// Tails are rare, so all four take the centre's polynomial side by side, and are mended if need be.
+__device__ __attribute__((noinline)) float4 sample_normal(float base, float scale, uint4 words) {
+    const uint32_t word[] = {words.x, words.y, words.z, words.w};
+    float x[QUAD], depth[QUAD], gain[QUAD], deepest = 0;
+#pragma unroll
+    for (unsigned i = 0; i < QUAD; i++) {
+        depth[i] = trispawn_normal_fold(word[i], &x[i]);
+        gain[i] = trispawn_normal_centre(depth[i]);
+        deepest = fmaxf(deepest, depth[i]);
+    }
+    if (deepest >= TRISPAWN_NORMAL_TAIL) {
+#pragma unroll
+        for (unsigned i = 0; i < QUAD; i++)
+            if (depth[i] >= TRISPAWN_NORMAL_TAIL)
+                gain[i] = trispawn_normal_tail(depth[i]);
+    }
+    return each_of({0, 1, 2, 3}, [&](uint32_t i) {
+        return trispawn_fma(trispawn_mul(x[i], gain[i]), scale, base);
+    });
+}
+
 template <Scope SCOPE>
 __device__ __forceinline__ float4 sample(const trispawn_sampler &sampler, uint4 words) {
     if (SCOPE == Scope::RANGES || sampler.kind == TRISPAWN_DISTRIBUTION_UNIFORM)
         return sample_as<TRISPAWN_DISTRIBUTION_UNIFORM>(sampler, words);
+    if (sampler.kind == TRISPAWN_DISTRIBUTION_NORMAL)
+        return sample_normal(sampler.base, sampler.scale, words);
     return sample_curved(sampler, words);
 }
 

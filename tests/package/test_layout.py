@@ -46,4 +46,5 @@ def test_each_kernel_file_has_a_twin_of_its_name(root):
     assert kernels
     for path in kernels:
         twin = root / "src" / path.parent.name / path.stem
-        assert any(twin.with_name(twin.name + end).exists() for end in (".c", "_simd.c")), path
+        ends = (".c", "_simd.c", ".h")
+        assert any(twin.with_name(twin.name + end).exists() for end in ends), path
