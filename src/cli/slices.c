@@ -25,10 +25,12 @@ trispawn_status cli_open_slicer(cli_slicer *slicer, const cli_picture *picture, 
 
 trispawn_status cli_for_each_slice(const cli_slicer *slicer, const cli_picture *picture,
                                    cli_slice_fn take, void *user) {
-    trispawn_particles slice = slicer->room;
     double done = 0, total = (double)cli_count_of(picture);
     for (uint32_t layer = 0; layer < picture->layers; layer++) {
         trispawn_spawn_desc desc = picture->scenes[layer];
+        trispawn_particles slice = slicer->room;
+        if (!desc.mesh.columns)
+            slice.u0 = slice.v0 = slice.u1 = slice.v1 = slice.u2 = slice.v2 = NULL;
         for (uint64_t left = desc.count; left > 0; left -= slice.count) {
             desc.count = slice.count = CLI_MIN(left, slicer->room.count);
             if (slicer->shows_progress && cli_progress("writing", done / total))

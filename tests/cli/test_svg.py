@@ -84,3 +84,22 @@ def test_a_file_name_stays_text(trispawn):
     write_mask(name)
     recipe = trispawn("render", "--color", f"image:{name}", "--print-recipe", "-o", "a.svg")
     assert ElementTree.parse("a.svg").find("{*}metadata").text == recipe.decode()
+
+
+def test_a_mesh_may_lie_under_other_shapes(trispawn):
+    layers = [
+        "--layer",
+        "a",
+        "--mesh",
+        "2,2,0.5",
+        "--layer",
+        "b",
+        "--count",
+        3,
+        "--color",
+        "#123456",
+    ]
+    trispawn("render", *layers, "-o", "both.svg")
+    with open("both.svg") as svg:
+        assert svg.read().count('fill="#123456"') == 3
+    assert "both a mesh and" in trispawn.refuses("spawn", *layers, "-o", "both.csv")

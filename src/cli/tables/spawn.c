@@ -109,6 +109,9 @@ static trispawn_status run(cli_call *call) {
     CLI_TRY(cli_resolve(call, TRISPAWN_STAGE_SPAWN | (at ? TRISPAWN_STAGE_DRAW : 0), &picture));
     for (uint32_t i = 0; i < picture.layers; i++)
         picture.scenes[i].count = trispawn_scene_count(&picture.scenes[i]);
+    for (uint32_t i = 1; i < picture.layers; i++)
+        if (!picture.scenes[i].mesh.columns != !picture.scenes[0].mesh.columns)
+            return cli_invalid("one table cannot hold both a mesh and layers of other shapes");
     CLI_TRY(cli_required(call, "output", &path));
     table out = {.npy = cli_has_extension(path, ".npy")};
     if (!out.npy && !cli_has_extension(path, ".csv") && !cli_is_stream(path))
