@@ -80,9 +80,22 @@ def measure(radius: tuple[int, int], rules: list[Rule], on_gpu: bool) -> None:
             report(f"{work}, GPU, batches of {scenes}", gpu_rate(recipe, scenes), theirs, target)
 
 
+def encoding() -> None:
+    import torch
+
+    frames = torch.empty(32, 1080, 1920, 3, dtype=torch.uint8, device="cuda")
+    trispawn.batch(len(frames), size=(1920, 1080), count=10_000, opacity=(0.3, 1), out=frames)
+    assert trispawn.encode(frames)[-1] == trispawn.encode(frames[-1].cpu().numpy(), device="cpu")
+    ms = 1000 / rate(lambda _: trispawn.encode(frames), len(frames), 1)
+    verdict = "met" if ms <= 0.6 else "MISSED"
+    print(f"encode of 32 smooth hd frames on the GPU: {ms:.2f} ms a frame  target 0.6: {verdict}")
+
+
 if __name__ == "__main__":
     gpu_and_torch = bool(trispawn.gpus() and importlib.util.find_spec("torch"))
     measure((4, 24), ["sharp", "smooth"], gpu_and_torch)
     measure((10, 60), ["sharp", "smooth"], gpu_and_torch)
-    if not gpu_and_torch:
+    if gpu_and_torch:
+        encoding()
+    else:
         print("skipped: the GPU rows need a GPU and PyTorch")

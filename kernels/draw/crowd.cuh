@@ -10,48 +10,14 @@
 
 constexpr unsigned CROWD_WARPS = 4, CELLS = CELL_COLUMNS * CELL_ROWS;
 
-// A block asks once, after listing this many shapes without finishing.
-constexpr uint32_t SUSPECT = 1024, NO_CROWD = 1u << 31;
-#ifndef SHARE
-#define SHARE 1
-#endif
-#ifndef LEAST
-#define LEAST 4096
-#endif
-#ifndef CB
-#define CB 1
-#endif
-constexpr uint32_t LEAST_CROWD = LEAST;
-
-// The whole block must call.
-static __device__ __attribute__((noinline)) bool hand_over(const GpuPass &work) {
-    __shared__ uint32_t own;
-    __shared__ float all; // of a pass's entries, a sample is enough
-    constexpr uint32_t SAMPLE_STEP = 8;
-    if (threadIdx.x == 0)
-        own = 0, all = 0;
-    __syncthreads();
-    BinBitmaps bitmaps(work);
-    uint32_t mine = 0;
-    float others = 0;
-#pragma unroll 4
-    for (uint32_t group = threadIdx.x; group < bitmaps.groups; group += PAINT_THREADS)
-        mine += count_bits(bitmaps[group]);
-    for (uint32_t word = threadIdx.x * SAMPLE_STEP; word < work.words;
-         word += PAINT_THREADS * SAMPLE_STEP)
-        others += work.crowds.entries[word];
-    for (unsigned half = WARP / 2; half > 0; half /= 2)
-        others += __shfl_xor_sync(WHOLE_WARP, others, half);
-    mine = warp_sum(mine);
-    if (threadIdx.x % WARP == 0) {
-        atomicAdd(&own, mine);
-        atomicAdd(&all, others * SAMPLE_STEP);
-    }
-    __syncthreads();
-    bool crowded = own >= LEAST_CROWD && own > SHARE * all / work.crowds.blocks_at_once;
-    if (crowded && threadIdx.x == 0)
-        work.crowds.bins[atomicAdd(work.crowds.count, 1)] = blockIdx.y * work.columns + blockIdx.x;
-    return crowded;
+// Whether a block that is unfinished after `listed` shapes has more than its share. All its warps
+// read the same sample of the pass's entries, and so agree.
+static __device__ __forceinline__ bool is_crowded(const GpuPass &work, uint32_t listed) {
+    constexpr uint32_t LEAST_CROWD = 2048;
+    if (listed < LEAST_CROWD || !work.crowds.count)
+        return false;
+    uint32_t sample = warp_sum(work.crowds.entries[threadIdx.x % WARP * work.words / WARP]);
+    return float(listed) * (WARP * work.crowds.blocks_at_once) > float(sample) * work.words;
 }
 
 // Gives a warp its cell's slots in order. Each lane holds 128 of the slots in hand.
@@ -132,7 +98,7 @@ static __device__ __forceinline__ void paint_cell(const GpuPass &work, Records<R
 
 // The warps of a block have cells in one column, and so share three of their bitmaps.
 template <class Rule>
-static __global__ void __launch_bounds__(CROWD_WARPS *WARP, CB)
+static __global__ void __launch_bounds__(CROWD_WARPS *WARP)
     paint_crowds(const __grid_constant__ GpuPass work) {
     __shared__ Records<Rule> records[CROWD_WARPS];
     const ts_pass &pass = work.pass;

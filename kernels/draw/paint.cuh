@@ -58,7 +58,7 @@ static __global__ void __launch_bounds__(PAINT_THREADS, Rule::FIGURES ? 1 : 2)
         BinRoom binning;
         Records<Rule> records[TILES];
     } room;
-    __shared__ uint32_t first_visible[TILES];
+    __shared__ uint32_t first_visible[TILES], listed;
     const ts_pass &pass = work.pass;
     int lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
     int x = blockIdx.x * BIN_SIDE, y = pass.top + blockIdx.y * BIN_SIDE;
@@ -89,19 +89,21 @@ static __global__ void __launch_bounds__(PAINT_THREADS, Rule::FIGURES ? 1 : 2)
             basis_at(work, row) = run[row].through;
     }
     bool open = needed;
-    uint32_t slot = 0, listed = 0;
+    uint32_t slot = 0;
+    if (threadIdx.x == 0)
+        listed = 0;
     while (cursor.slot < work.words * WARP && __syncthreads_or(open)) {
-        if (Rule::KIND == TS_PASS_BLEND && listed >= SUSPECT && listed < NO_CROWD &&
-            work.crowds.count) {
-            if (hand_over(work)) {
-                if (needed && !pass.last && lane == 0)
-                    work.finished_at[tile] = TS_UNFINISHED;
-                return;
-            }
-            listed = NO_CROWD;
+        if (Rule::KIND == TS_PASS_BLEND && is_crowded(work, listed)) {
+            if (threadIdx.x == 0)
+                work.crowds.bins[atomicAdd(work.crowds.count, 1)] =
+                    blockIdx.y * work.columns + blockIdx.x;
+            if (needed && !pass.last && lane == 0)
+                work.finished_at[tile] = TS_UNFINISHED;
+            return;
         }
         uint32_t count = list_shapes(work, cursor, room.binning, list);
-        listed += count;
+        if (threadIdx.x == 0)
+            listed += count;
         mark_tiles<Rule>(work, list, count, first_visible);
         if (open)
             open = paint_list(work, list, count, room.records[warp], run, place, slot);
@@ -129,7 +131,7 @@ static trispawn_status launch_paint(trispawn_context *context, const GpuPass &wo
     if constexpr (Rule::KIND == TS_PASS_BLEND) {
         if (work.crowds.count) {
             paint_crowds<Rule>
-                <<<8 * work.crowds.blocks_at_once, CROWD_WARPS * WARP, 0, ts_stream(context)>>>(
+                <<<4 * work.crowds.blocks_at_once, CROWD_WARPS * WARP, 0, ts_stream(context)>>>(
                     work);
         }
     }

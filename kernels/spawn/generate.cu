@@ -90,12 +90,13 @@ void launch_philox(const trispawn_context *context, const ts_spawn_job &job) {
     if (job.states_use == TS_STATES_RESUME) {
         launch_from_states<curandStatePhilox4_32_10_t>(context, job);
     } else if (suits_quads(job)) {
-        bool plain =
-            has_only_ranges(job) && !(TS_BASIC_ATTRIBUTES & ~ts_attributes_in(&job.particles));
-        auto kernel =
-            needs_later(job)
-                ? (plain ? spawn_quads<Scope::RANGES, true> : spawn_quads<Scope::ALL, true>)
-                : (plain ? spawn_quads<Scope::RANGES, false> : spawn_quads<Scope::ALL, false>);
+        Scope scope =
+            TS_BASIC_ATTRIBUTES & ~ts_attributes_in(&job.particles) ? Scope::ALL : scope_of(job);
+        auto kernel = needs_later(job) ? (scope == Scope::RANGES ? spawn_quads<Scope::RANGES, true>
+                                                                 : spawn_quads<Scope::ALL, true>)
+                      : scope == Scope::RANGES  ? spawn_quads<Scope::RANGES, false>
+                      : scope == Scope::NORMALS ? spawn_quads<Scope::NORMALS, false>
+                                                : spawn_quads<Scope::ALL, false>;
         uint32_t quads = job.count / QUAD;
         kernel<<<quads / QUAD_BLOCK + 1, QUAD_BLOCK, 0, stream>>>(job, quads);
     } else {
@@ -108,9 +109,9 @@ void launch_xorwow(const trispawn_context *context, const ts_spawn_job &job) {
     if (job.states_use == TS_STATES_RESUME)
         return launch_from_states<curandStateXORWOW_t>(context, job);
     unsigned lane_bits = xorwow_lane_bits(context, job.count, job.scenes);
-    auto kernel = needs_later(job)       ? spawn_xorwow<Scope::ALL, true>
-                  : has_only_ranges(job) ? spawn_xorwow<Scope::RANGES, false>
-                                         : spawn_xorwow<Scope::ALL, false>;
+    auto kernel = needs_later(job)                 ? spawn_xorwow<Scope::ALL, true>
+                  : scope_of(job) == Scope::RANGES ? spawn_xorwow<Scope::RANGES, false>
+                                                   : spawn_xorwow<Scope::ALL, false>;
     kernel<<<TS_CEIL_DIV(uint64_t{job.scenes} << lane_bits, XORWOW_BLOCK), XORWOW_BLOCK, 0,
              ts_stream(context)>>>(job, lane_bits);
 }

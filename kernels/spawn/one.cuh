@@ -31,15 +31,22 @@ template <class State> __device__ Words next_words(State &state) {
 }
 
 // How much of the maths a kernel carries. Most scenes are ranges alone, and then nothing branches.
-enum class Scope { RANGES, ALL };
+enum class Scope { RANGES, NORMALS, ALL };
 
-bool has_only_ranges(const ts_spawn_job &job) {
+Scope scope_of(const ts_spawn_job &job) {
     const trispawn_spawner &s = job.spawner;
     const ts_later &l = job.later;
-    return s.emitter == TRISPAWN_EMITTER_NONE && s.coloring == TRISPAWN_COLORING_CHANNELS &&
-           (s.x.kind | s.y.kind | s.radius.kind | s.angle.kind | s.velocity.kind | s.opacity.kind |
-            l.speed.kind | l.direction.kind | l.birth.kind | l.life.kind | l.stretch.kind) ==
-               TRISPAWN_DISTRIBUTION_UNIFORM;
+    if (s.emitter != TRISPAWN_EMITTER_NONE || s.coloring != TRISPAWN_COLORING_CHANNELS)
+        return Scope::ALL;
+    Scope scope = Scope::RANGES;
+    for (const trispawn_sampler *one : {&s.x, &s.y, &s.radius, &s.angle, &s.velocity, &s.opacity,
+                                        &l.speed, &l.direction, &l.birth, &l.life, &l.stretch}) {
+        if (one->kind == TRISPAWN_DISTRIBUTION_NORMAL)
+            scope = Scope::NORMALS;
+        else if (one->kind != TRISPAWN_DISTRIBUTION_UNIFORM)
+            return Scope::ALL;
+    }
+    return scope;
 }
 
 // Whether the later words have a say in the basic attributes.
@@ -61,7 +68,7 @@ __device__ uint4 later_words(uint64_t seed, uint32_t low, uint32_t high, unsigne
 template <Scope SCOPE>
 __device__ __forceinline__ trispawn_particle make_particle(const trispawn_spawner &spawner,
                                                            uint64_t index, const Words &words) {
-    if constexpr (SCOPE == Scope::ALL)
+    if constexpr (SCOPE != Scope::RANGES)
         return trispawn_particle_from(&spawner, index, words.at);
     trispawn_spawner known = spawner;
     known.emitter = TRISPAWN_EMITTER_NONE;

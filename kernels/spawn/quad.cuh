@@ -34,7 +34,7 @@ __device__ __attribute__((noinline)) float4 sample_curved(trispawn_sampler sampl
 }
 
 // Tails are rare, so all four take the centre's polynomial side by side, and are mended if need be.
-__device__ __attribute__((noinline)) float4 sample_normal(float base, float scale, uint4 words) {
+__device__ __forceinline__ float4 sample_normal(float base, float scale, uint4 words) {
     const uint32_t word[] = {words.x, words.y, words.z, words.w};
     float x[QUAD], depth[QUAD], gain[QUAD], deepest = 0;
 #pragma unroll
@@ -58,7 +58,7 @@ template <Scope SCOPE>
 __device__ __forceinline__ float4 sample(const trispawn_sampler &sampler, uint4 words) {
     if (SCOPE == Scope::RANGES || sampler.kind == TRISPAWN_DISTRIBUTION_UNIFORM)
         return sample_as<TRISPAWN_DISTRIBUTION_UNIFORM>(sampler, words);
-    if (sampler.kind == TRISPAWN_DISTRIBUTION_NORMAL)
+    if (SCOPE == Scope::NORMALS)
         return sample_normal(sampler.base, sampler.scale, words);
     return sample_curved(sampler, words);
 }
@@ -72,7 +72,7 @@ __device__ __forceinline__ void place(const trispawn_spawner &spawner, uint64_t 
             points[i] = trispawn_emit(kind, &spawner, index + i, quad.of[i].at[TRISPAWN_WORD_X],
                                       quad.of[i].at[TRISPAWN_WORD_Y]);
     };
-    if (SCOPE == Scope::RANGES || spawner.emitter == TRISPAWN_EMITTER_NONE) {
+    if (SCOPE != Scope::ALL || spawner.emitter == TRISPAWN_EMITTER_NONE) {
         float4 x = sample<SCOPE>(spawner.x, quad[TRISPAWN_WORD_X]),
                y = sample<SCOPE>(spawner.y, quad[TRISPAWN_WORD_Y]);
         points[0] = {x.x, y.x}, points[1] = {x.y, y.y}, points[2] = {x.z, y.z},
@@ -98,7 +98,7 @@ __device__ __forceinline__ uint4 channels(const trispawn_spawner &spawner, int c
 template <Scope SCOPE>
 __device__ __forceinline__ uint3 make_colors(const trispawn_spawner &spawner, const Quad &quad,
                                              const trispawn_point (&points)[QUAD], float4 radii) {
-    if (SCOPE == Scope::RANGES || spawner.coloring == TRISPAWN_COLORING_CHANNELS) {
+    if (SCOPE != Scope::ALL || spawner.coloring == TRISPAWN_COLORING_CHANNELS) {
         auto bytes = [](uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
             return __byte_perm(__byte_perm(a, b, 0x40), __byte_perm(c, d, 0x40), 0x5410);
         };
@@ -183,9 +183,9 @@ __device__ __forceinline__ void spawn_quad(const ts_spawn_job &job, uint32_t at)
 #pragma unroll
     for (unsigned i = 0; i < QUAD; i++)
         quad.of[i] = philox_words(spawner.seed, low + at * QUAD + i, high);
-    // The kernel for ranges is given every basic array, and need not look.
+    // The narrower kernels are given every basic array, and need not look.
     auto put = [&](void *array, auto value) {
-        if (SCOPE == Scope::RANGES || array)
+        if (SCOPE != Scope::ALL || array)
             static_cast<decltype(value) *>(array)[at] = value;
     };
     put(out.angle, sample<SCOPE>(spawner.angle, quad[TRISPAWN_WORD_ANGLE]));
