@@ -3,6 +3,7 @@
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <jpeglib.h>
 /* After jpeglib.h, whose settings decide the numbers of the messages. */
@@ -18,6 +19,7 @@ typedef struct decoder {
     trispawn_status status;
     ts_picture_file *file;
     trispawn_picture *picture;
+    const uint8_t *scan;   /* where the latest scan, or its latest restart, begins */
     bool ran_out, skipped; /* the file has no end marker; it has bytes of no use */
 } decoder;
 
@@ -37,17 +39,37 @@ static void on_error(j_common_ptr jpeg) {
         stop_if_failed(in, ts_no_memory_for(in->file));
     if (in->ran_out)
         stop_if_failed(in, ts_bad_picture(in->file, CUT_OFF));
+    if (in->jpeg.image_width && in->jpeg.image_height) /* a size past the limit is said first */
+        stop_if_failed(
+            in, ts_set_size(in->file, in->jpeg.image_width, in->jpeg.image_height, in->picture));
     stop_if_failed(in, ts_fail(in->file->context, TRISPAWN_ERROR_FILE,
                                "%s is damaged, or a rare kind of JPEG: %s", in->file->path, cause));
+}
+
+/* Zeros decode as blocks, so a sector that a disk has wiped ends its scan early. Neither sign is
+ * enough alone: cameras leave spare bytes, and a flat picture may code as zeros. */
+static bool has_wiped_sector(const decoder *in, int spare) {
+    static const uint8_t SECTOR[512];
+    enum { USUAL_SPARE = 16 };
+    const uint8_t *end = in->jpeg.src->next_input_byte;
+    if (!in->scan || in->ran_out)
+        return false;
+    for (; end > in->scan && end[-1] == 0; end--)
+        spare--;
+    return spare > USUAL_SPARE && memmem(in->scan, (size_t)(end - in->scan), SECTOR, sizeof SECTOR);
 }
 
 /* After any warning but these, libjpeg would make up pixels. */
 static void on_message(j_common_ptr jpeg, int level) {
     decoder *in = jpeg->client_data;
     int code = jpeg->err->msg_code;
-    if (code == JWRN_JPEG_EOF) {
+    if (code == JTRC_SOS || code == JTRC_RST) {
+        in->scan = in->jpeg.src->next_input_byte;
+    } else if (code == JWRN_JPEG_EOF) {
         in->ran_out = true;
     } else if (code == JWRN_EXTRANEOUS_DATA) {
+        if (has_wiped_sector(in, jpeg->err->msg_parm.i[0]))
+            stop_if_failed(in, ts_bad_picture(in->file, "is damaged: part of it is wiped"));
         in->skipped = true;
         in->picture->later |= (jpeg->err->msg_parm.i[1] & ~7) == JPEG_RST0; /* stb stops there */
     } else if (level < 0 && code != JWRN_JFIF_MAJOR && code != JWRN_ADOBE_XFORM &&

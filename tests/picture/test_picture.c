@@ -130,6 +130,23 @@ static void a_jpeg_that_runs_short_is_refused(void **state) {
     trispawn_context_destroy(context);
 }
 
+static void a_jpeg_with_a_wiped_sector_is_refused(void **state) {
+    (void)state;
+    trispawn_context *context = cpu_context(1, TRISPAWN_SIMD_AUTO);
+    trispawn_frame frame = shape_of(64, 64, 3, 1);
+    encoded file = sample_file(context, &frame, TRISPAWN_FORMAT_JPEG, PATTERN_NOISE);
+    size_t bytes = file.files->bytes, sector = 512;
+    uint8_t *wiped = malloc(bytes);
+    for (size_t at = 1024; at + sector < bytes - 2; at += sector) {
+        memset((uint8_t *)memcpy(wiped, file.files->data, bytes) + at, 0, sector);
+        assert_unreadable(context, wiped, bytes, TRISPAWN_ERROR_FILE, "damaged");
+    }
+    free(wiped);
+    free_encoded(&file);
+    free(frame.pixels);
+    trispawn_context_destroy(context);
+}
+
 static void a_jpeg_with_too_many_codes_is_refused(void **state) {
     (void)state;
     trispawn_context *context = cpu_context(1, TRISPAWN_SIMD_AUTO);
@@ -148,8 +165,7 @@ static void an_oversized_file_is_refused_by_its_header(void **state) {
     trispawn_context *context = cpu_context(1, TRISPAWN_SIMD_AUTO);
     /* Each says that it is 20000x20000. */
     const char png[] = "\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0N \0\0N \1\0\0\0\0\xCB\x0B\x7B\x94";
-    const char jpeg[] =
-        "\xFF\xD8\xFF\xC0\0\x0B\x08N N \1\1\x11\0\xFF\xDA\0\x08\1\1\0\0\x3F\0\xFF\xD9";
+    const char jpeg[] = "\xFF\xD8\xFF\xC0\0\x0B\x08N N \1\1\x11\0\xFF\xDA\0\2\xFF\xD9";
     const char bmp[54] = "BM\0\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0 N\0\0 N\0\0\1\0\x18";
     const char tga[18] = "\0\0\2\0\0\0\0\0\0\0\0\0 N N\x18";
     const char *words = "20000x20000, past the limit";
@@ -296,6 +312,7 @@ int main(int argc, char **argv) {
         test_in_folder(a_file_cut_anywhere_is_refused),
         test_in_folder(a_png_with_any_wrong_byte_is_refused),
         test_in_folder(a_jpeg_that_runs_short_is_refused),
+        test_in_folder(a_jpeg_with_a_wiped_sector_is_refused),
         test_in_folder(a_jpeg_with_too_many_codes_is_refused),
         test_in_folder(an_oversized_file_is_refused_by_its_header),
         test_in_folder(what_is_no_picture_is_named),
