@@ -1,4 +1,4 @@
-/* trispawn turns a seed into particles, particles into triangles, and triangles into a picture.
+/* trispawn turns a seed into particles, particles into shapes, and shapes into a picture.
  *
  *     recipe --spawn--> particles --move--> particles at a time --draw--> frame --encode--> PNG
  *                                                                   \--> ids --label--> masks
@@ -20,6 +20,7 @@
 #include "trispawn/encode.h"
 #include "trispawn/fill.h"
 #include "trispawn/frame.h"
+#include "trispawn/geometry.h"
 #include "trispawn/label.h"
 #include "trispawn/move.h"
 #include "trispawn/particles.h"

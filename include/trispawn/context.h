@@ -90,8 +90,8 @@ TRISPAWN_API trispawn_status trispawn_set_stream(trispawn_context *context, void
 TRISPAWN_API trispawn_status trispawn_wait(trispawn_context *context);
 
 /* Called on the calling thread now and then during long work, with the share that is done, 0..1.
- * It starts again after a large background has been made.
- * Return 0 to go on; anything else ends the call with TRISPAWN_CANCELLED. */
+ * The share starts again from 0 after a large background has been made. Return 0 to go on; anything
+ * else ends the call with TRISPAWN_CANCELLED. */
 typedef int (*trispawn_progress_fn)(void *user, double done);
 
 /* A NULL `progress` turns the reports off. */

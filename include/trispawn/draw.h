@@ -11,6 +11,7 @@
 /* The ids rule numbers this many triangles. */
 #define TRISPAWN_MAX_IDS 16777215
 
+/* A picture may have this many layers. */
 #define TRISPAWN_MAX_LAYERS 16
 /* An open shutter averages this many moments. */
 #define TRISPAWN_SHUTTER_MOMENTS 16
@@ -75,10 +76,9 @@ typedef struct trispawn_draw_desc {
     float shutter; /* motion blur: the frames that it is open, round the time; default 0 */
     trispawn_blend blend;    /* default: over. The cimg rules take no other. */
     trispawn_fill_kind fill; /* default: flat */
-    uint32_t
-        fill_every; /* only each shape whose place in its layer is a multiple of this; default 1 */
-    const trispawn_picture *fill_picture;
-    trispawn_coloring background_colors; /* a palette or a ramp */
+    uint32_t fill_every;     /* fills shapes 0, N, 2N and so on of a layer; default 1 */
+    const trispawn_picture *fill_picture; /* of TRISPAWN_FILL_IMAGE */
+    trispawn_coloring background_colors;  /* of TRISPAWN_BACKGROUND_PALETTE: a palette or a ramp */
     /* What picks such a background for the caller's arrays; a scene has its own. Default 0. */
     uint64_t seed, scene;
 } trispawn_draw_desc;
@@ -86,7 +86,7 @@ typedef struct trispawn_draw_desc {
 /* clang-format off */
 #define TRISPAWN_DRAW_DESC_INIT                                                                    \
     {sizeof(trispawn_draw_desc), TRISPAWN_RULE_SMOOTH, TRISPAWN_BACKGROUND_COLOR, NULL, 0,         \
-     0xFFFFFF, 0, 1, 0, 0, 0, 0, TRISPAWN_BLEND_OVER, TRISPAWN_FILL_FLAT, 1, NULL,                      \
+     0xFFFFFF, 0, 1, 0, 0, 0, 0, TRISPAWN_BLEND_OVER, TRISPAWN_FILL_FLAT, 1, NULL,                 \
      {TRISPAWN_COLORING_CHANNELS, TRISPAWN_ALONG_CHANCE, 0, NULL, NULL}, 0, 0}
 /* clang-format on */
 TRISPAWN_API void trispawn_draw_desc_init(trispawn_draw_desc *desc, size_t size);
@@ -137,7 +137,7 @@ TRISPAWN_API trispawn_status trispawn_render(trispawn_context *context,
                                              const trispawn_draw_desc *desc,
                                              const trispawn_frame *frame);
 
-/* One of the first three is set. */
+/* What a layer draws: set one of `scene`, `particles` and `triangles`. */
 typedef struct trispawn_layer {
     size_t size;
     const trispawn_spawn_desc *scene;
@@ -164,35 +164,6 @@ TRISPAWN_API trispawn_status trispawn_draw_layers(trispawn_context *context,
 TRISPAWN_API trispawn_status trispawn_corners(trispawn_context *context,
                                               const trispawn_draw_desc *desc,
                                               const trispawn_particles *particles, float *corners);
-
-/* As OpenGL and SDL take it, in 12 bytes. Alpha is the clamped opacity, and is not multiplied in.
- */
-typedef struct trispawn_vertex {
-    float x, y;
-    uint8_t red, green, blue, alpha;
-} trispawn_vertex;
-
-/* The same corners with their colours. `vertices` is [particles->count][3]. */
-TRISPAWN_API trispawn_status trispawn_vertices(trispawn_context *context,
-                                               const trispawn_draw_desc *desc,
-                                               const trispawn_particles *particles,
-                                               trispawn_vertex *vertices);
-
-/* The edge of any shape, in pixels. */
-typedef struct trispawn_contour {
-    uint32_t shows;            /* 0 if it has no radius, or nothing is left of it */
-    uint32_t corners;          /* 0 for an ellipse */
-    float x, y;                /* the centre */
-    float along[2], across[2]; /* the radius each way, which are an ellipse's axes */
-    float points[TRISPAWN_MAX_CORNERS][2];
-} trispawn_contour;
-
-/* Gives the edges of a layer of particles or triangles, in host memory, with desc's time and scale
- * applied, and then moved in by `inset` px as an outline's inner edge is. */
-TRISPAWN_API trispawn_status trispawn_contours(trispawn_context *context,
-                                               const trispawn_draw_desc *desc,
-                                               const trispawn_layer *layer, float inset,
-                                               trispawn_contour *contours);
 
 /* Says where to keep frames that will be rendered and encoded `frames` times in all. It follows
  * the context's device; for auto it is device memory if a GPU has room and the job repays starting

@@ -75,8 +75,7 @@ TRISPAWN_API trispawn_status trispawn_recipe_resolve(trispawn_context *context,
 /* At least 1: a recipe that names no layer is one. */
 TRISPAWN_API uint32_t trispawn_recipe_layer_count(const trispawn_recipe *recipe);
 
-/* The same for one layer, counted from the bottom. Every layer's `draw` describes the picture too.
- */
+/* The same for one layer, counted from the bottom. Its `draw` describes the picture too. */
 TRISPAWN_API trispawn_status trispawn_recipe_resolve_layer(trispawn_context *context,
                                                            const trispawn_recipe *recipe,
                                                            uint32_t layer,
@@ -111,8 +110,8 @@ typedef struct trispawn_builtin {
     const char *text; /* a preset's INI text, whose first line describes it; a palette's colours */
 } trispawn_builtin;
 
-/* Preset or palette `index`, or NULL past the last. The first lists every preset, and the second
- * those whose recipes are of version 1, which are one still scene each. */
+/* Preset or palette `index`, or NULL past the last. trispawn_any_preset_at lists every preset, and
+ * trispawn_preset_at only those of version 1, which trispawn_recipe_resolve gives as one scene. */
 TRISPAWN_API const trispawn_builtin *trispawn_any_preset_at(size_t index);
 TRISPAWN_API const trispawn_builtin *trispawn_preset_at(size_t index);
 TRISPAWN_API const trispawn_builtin *trispawn_palette_at(size_t index);

@@ -51,9 +51,10 @@ typedef struct trispawn_curve {
 /* No number of a scene's motion may be larger, nor a direction larger than a thousandth of it. */
 #define TRISPAWN_MAX_MOTION 1e9f
 
+/* The most kinds of shape that one scene mixes. */
 #define TRISPAWN_MAX_SHAPES 16
 
-/* As in trispawn_particles. */
+/* A kind of shape, with `sides` and `inner` as in trispawn_particles. */
 typedef struct trispawn_shape {
     uint32_t sides;
     float inner;
@@ -103,8 +104,7 @@ typedef struct trispawn_spawn_desc {
     float streak; /* turns a shape along its way, and adds that of this many frames; default 0 */
     trispawn_curve radius_over_life, opacity_over_life;
     uint32_t loop; /* time t + loop is time t; default 0: none */
-    uint32_t wrap; /* 1: a particle that travels out of the frame enters its other side, and a mesh
-                      tiles */
+    uint32_t wrap; /* 1: what travels out of the frame enters its other side; a mesh tiles */
 
     trispawn_distribution stretch; /* default 1 */
     float irregular;               /* 0, the default, to 1 */
@@ -116,7 +116,7 @@ typedef struct trispawn_spawn_desc {
     /* Each scene draws an index from this range, ends included, and the particles from it on get a
      * radius of 0. So scenes differ in count, but not in their arrays. Default 0, 0: none. */
     uint64_t cutoff[2];
-    uint64_t sample_side; /* of the window of TRISPAWN_COLORING_SAMPLE, in pixels */
+    uint64_t sample_side; /* of the window of TRISPAWN_COLORING_SAMPLE, in pixels; default 0 */
 } trispawn_spawn_desc;
 
 /* clang-format off */
