@@ -41,7 +41,39 @@ static const char *const RECIPES[][2] = {
     {"eclipse", "preset = eclipse"},
     {"stained-glass", "preset = stained-glass"},
     {"peaks", "preset = peaks"},
-    {"prism", "preset = prism"}};
+    {"prism", "preset = prism"},
+    /* Of version 2. */
+    {"motion", "count = 900\nemit = ring:50%,50%,5%,20%\nradius = 2..9\nspin = -4..9\n"
+               "speed = 0.2%..1%\ndirection = outward:-20..20\ngravity = 0.01,0.04\ndrag = 0.02\n"
+               "sway = 9,25\nbirth = 0..60\nlife = 20..60\nradius-over-life = 0.2,1,0.5\n"
+               "opacity-over-life = 1,0.8,0\ncolor = ramp:ember@age\nloop = 60\ntime = 1000017.5"},
+    {"streaks", "count = 600\nburst = 50\nspeed = 1..6\ndirection = normal:-90,40\nstreak = 4\n"
+                "radius = 2..5\nblend = add\nwrap = yes\ntime = 40\nbackground = transparent"},
+    {"shutter", "size = 160x120\nradius = 4..20\nspeed = 0..9\nshutter = 0.5\ntime = 3"},
+    {"shapes", "shape = triangle+square+box+polygon:7+star:5,0.4+disc\nstretch = 0.5..2\n"
+               "irregular = 0.6\nplacement = even\noutline = gold\noutline-width = 2.5"},
+    {"sharp-shapes", "shape = disc+star:32,0.8+polygon:64\nrule = sharp\nwrap = yes\nseed = 3"},
+    {"ids", "shape = box+disc\nfill = image:p.png\nrule = ids\ncount = 20..90\nscene = 5"},
+    {"mesh", "mesh = 9,7,0.8\ncolor = image:p.png\nopacity = 0.5\nwrap = yes"},
+    {"soft", "shape = disc+square\nfill = soft\nradius = power:0.3,50,2\ncount = 2000\n"
+             "emit = alpha:p.png\nbackground = ramp:dusk\nscene = 2"},
+    {"sprites", "shape = box\nfill = image:p.png\nfill-every = 2\nradius = 1..40\n"
+                "emit = dark:p.png\nbackground = palette:candy\nscene = 9"},
+    {"windows", "size = 5x3\ncount = 4\nradius = 1\ncolor = sample:p.png,3\n"
+                "background = crop:p.png\nscene = 4"},
+    {"cimg-whole", "rule = cimg\noutline = white\nfill = image:p.png\nfill-every = 10"},
+    {"cimg-3.5-whole", "rule = cimg-3.5\noutline = white\nfill = image:p.png\nfill-every = 10"},
+    {"layers", "opacity = 0.6\ntime = 7\nlayer = ground\nmesh = 4,3,1\nlayer = middle\n"
+               "preset = wallpaper\nlayer = top\nshape = disc\nblend = add\nspeed = 2"},
+    {"low-poly", "preset = low-poly"},
+    {"bokeh", "preset = bokeh"},
+    {"dead-discs", "preset = dead-discs"},
+    {"fireworks", "preset = fireworks"},
+    {"snow", "preset = snow"},
+    {"celebration", "preset = celebration\ntime = 30"},
+    {"fountain", "preset = fountain"},
+    {"fire", "preset = fire"},
+    {"starfield", "preset = starfield"}};
 enum { RECIPE_COUNT = sizeof RECIPES / sizeof *RECIPES };
 
 typedef struct hashes {
@@ -65,36 +97,44 @@ static void write_picture(trispawn_context *context) {
     assert_ok(context, trispawn_save(context, NULL, &frame, "p.png"));
 }
 
+/* The arrays that the scene needs, in the order of their table, and then its colours. */
 static uint64_t hash_particles(trispawn_context *context, const trispawn_spawn_desc *scene) {
-    size_t count = scene->count, bytes = count * (6 * sizeof(float) + 3);
-    float *block = malloc(bytes);
+    size_t count = scene->count, arrays = 0;
+    float *block = malloc(count * sizeof(trispawn_particles)); /* more than its arrays take */
     trispawn_particles particles = TRISPAWN_PARTICLES_INIT;
-    float **const arrays[] = {&particles.x,     &particles.y,        &particles.radius,
-                              &particles.angle, &particles.velocity, &particles.opacity};
-    for (size_t k = 0; k < 6; k++)
-        *arrays[k] = block + k * count;
-    particles.color = (uint8_t *)(block + 6 * count);
+    for (size_t k = 0; trispawn_attribute_at(k); k++)
+        if (trispawn_scene_has(scene, trispawn_attribute_at(k)))
+            *trispawn_array_of(&particles, trispawn_attribute_at(k)) = block + arrays++ * count;
+    particles.color = (uint8_t *)(block + arrays * count);
     particles.count = count;
     assert_ok(context, trispawn_spawn(context, scene, &particles));
-    uint64_t hash = hash_bytes(block, bytes);
+    uint64_t hash = hash_bytes(block, count * (arrays * sizeof(float) + 3));
     free(block);
     return hash;
 }
 
-static hashes measure(trispawn_context *context, size_t index) {
+static trispawn_recipe *read_recipe(trispawn_context *context, size_t index) {
     const char *text = RECIPES[index][1];
     trispawn_recipe *recipe;
-    trispawn_spawn_desc scene = TRISPAWN_SPAWN_DESC_INIT;
-    trispawn_draw_desc draw = TRISPAWN_DRAW_DESC_INIT;
-    trispawn_frame frame = TRISPAWN_FRAME_INIT;
-    trispawn_buffer *pixels;
     assert_ok(context, trispawn_recipe_create(context, &recipe));
     assert_ok(context, trispawn_recipe_read(context, recipe, text, strlen(text)));
-    assert_ok(context, trispawn_recipe_resolve(context, recipe, &scene, &draw, &frame));
+    return recipe;
+}
+
+static hashes measure(trispawn_context *context, size_t index) {
+    hashes found = {RECIPES[index][0], 0, 0};
+    trispawn_recipe *recipe = read_recipe(context, index);
+    for (uint32_t layer = 0; layer < trispawn_recipe_layer_count(recipe); layer++) {
+        trispawn_spawn_desc scene = TRISPAWN_SPAWN_DESC_INIT;
+        assert_ok(context, trispawn_recipe_resolve_layer(context, recipe, layer, &scene, NULL));
+        found.particles = found.particles * 31 + hash_particles(context, &scene);
+    }
+    trispawn_frame frame = TRISPAWN_FRAME_INIT;
+    trispawn_buffer *pixels;
+    assert_ok(context, trispawn_recipe_resolve(context, recipe, NULL, NULL, &frame));
     assert_ok(context, trispawn_alloc_frame(context, &frame, &pixels));
-    assert_ok(context, trispawn_render(context, &scene, &draw, &frame));
-    hashes found = {RECIPES[index][0], hash_particles(context, &scene),
-                    hash_bytes(frame.pixels, (size_t)frame.width * frame.height * frame.channels)};
+    assert_ok(context, trispawn_render_recipe(context, recipe, 0, &frame));
+    found.pixels = hash_bytes(frame.pixels, (size_t)frame.width * frame.height * frame.channels);
     trispawn_buffer_destroy(pixels);
     trispawn_recipe_destroy(recipe);
     return found;
@@ -135,6 +175,30 @@ static void the_same_on_the_gpu(void **state) {
     check_all(gpu_context());
 }
 
+/* Whether a line of any recipe starts so. */
+static bool is_pinned(const char *start) {
+    for (size_t i = 0; i < RECIPE_COUNT; i++)
+        for (const char *text = RECIPES[i][1], *at = text; (at = strstr(at, start)); at++)
+            if (at == text || at[-1] == '\n')
+                return true;
+    return false;
+}
+
+static void every_option_and_preset_is_pinned(void **state) {
+    (void)state;
+    char start[64];
+    for (size_t i = 0; trispawn_option_at(i); i++) {
+        (void)snprintf(start, sizeof start, "%s = ", trispawn_option_at(i)->name);
+        if (!is_pinned(start) && strcmp(start, "csv = ") != 0) /* only the command line reads it */
+            fail_msg("no recipe has '%s'", start);
+    }
+    for (size_t i = 0; trispawn_any_preset_at(i); i++) {
+        (void)snprintf(start, sizeof start, "preset = %s", trispawn_any_preset_at(i)->name);
+        if (!is_pinned(start))
+            fail_msg("no recipe has '%s'", start);
+    }
+}
+
 static void print_all(trispawn_context *context) {
     for (size_t i = 0; i < RECIPE_COUNT; i++) {
         hashes found = measure(context, i);
@@ -146,7 +210,8 @@ static void print_all(trispawn_context *context) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(portable_code_on_one_thread), cmocka_unit_test(avx2_on_three_threads),
-        cmocka_unit_test(avx512_on_two_threads), cmocka_unit_test(the_same_on_the_gpu)};
+        cmocka_unit_test(avx512_on_two_threads), cmocka_unit_test(the_same_on_the_gpu),
+        cmocka_unit_test(every_option_and_preset_is_pinned)};
     char folder[] = "/tmp/trispawn-XXXXXX";
     if (!mkdtemp(folder) || chdir(folder) != 0)
         return 1;
