@@ -12,6 +12,7 @@ GROUPS_bench := bench
 GROUPS_bundle := test bench
 GROUPS_samples := window sdl
 GROUPS_demo-window := window
+GROUPS_gallery := test
 GROUPS_lint := lint test bench
 GROUPS_format := lint
 GROUPS_fuzz := fuzz

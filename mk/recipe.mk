@@ -1,4 +1,4 @@
-# Presets, the gallery made from them, and the texts that the command line writes about itself.
+# Presets, their pinned hashes, and the texts that the command line writes about itself.
 
 PRESET_FILES := $(wildcard assets/presets/*.ini)
 
@@ -9,14 +9,6 @@ $(BUILD)/trispawn.1: $(BUILD)/trispawn
 
 $(BUILD)/trispawn.bash: $(BUILD)/trispawn
 	$< --completion > $@
-
-.PHONY: gallery
-gallery: $(BUILD)/trispawn
-	mkdir -p assets/gallery
-	for preset in $(basename $(notdir $(PRESET_FILES))); do \
-	    $< render --preset $$preset --size 1280x800 --scale 0.375 --quality 92 \
-	        -o assets/gallery/$$preset.jpg || exit; \
-	done
 
 # A locale with a decimal comma, which recipes must ignore.
 $(BUILD)/tests/test_recipe: | $(BUILD)/de_DE
