@@ -131,8 +131,9 @@ TRISPAWN_API trispawn_status trispawn_parse_color(trispawn_context *context, con
 
 #define TRISPAWN_NUMBER_BYTES 24 /* holds any number's text, and its terminator */
 
-/* These write a number as recipes and tables hold it, in any locale, and return the place of its
- * terminator. A float gets the fewest digits of printf's %g, from six up, that read back as it. */
+/* These write a number as tables hold it, in any locale, and return the place of its terminator.
+ * A float from 1e-4 up to 1e9 in size gets the fewest digits, from six up, that read back as it,
+ * with no exponent; any other is as printf's %.9g writes it. */
 TRISPAWN_API char *trispawn_format_integer(char *text, uint64_t value);
 TRISPAWN_API char *trispawn_format_float(char *text, float value);
 

@@ -129,8 +129,9 @@ void ts_widen_bounds(const trispawn_spawn_desc *scene, double frames, ts_spawn_b
     float factor = scene->radius_over_life.count ? 0 : 1;
     for (uint32_t i = 0; i < scene->radius_over_life.count; i++)
         factor = TS_MAX(factor, scene->radius_over_life.points[i]);
-    bounds->radius.hi =
-        ts_held((double)bounds->radius.hi * factor + fastest(scene, frames) * scene->streak / 1.5);
+    if (scene->radius_over_life.count || scene->streak > 0)
+        bounds->radius.hi = ts_held((double)bounds->radius.hi * factor +
+                                    fastest(scene, frames) * scene->streak / 1.5);
     bounds->x.lo -= 2 * fabsf(scene->sway);
     bounds->x.hi += 2 * fabsf(scene->sway);
     if (ts_travels(scene)) {

@@ -1,13 +1,9 @@
-/* The one printer of integers and the one of floats, which tables call tens of millions of times.
- */
+/* The printers of tables, which call them tens of millions of times. */
 #include "recipe/decimal.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <trispawn.h>
-
-enum { FEWEST_DIGITS = 6, MOST_DIGITS = 9 };
 
 /* Writes digits / 10^decimals, without zeros at its end. */
 static char *put_fixed(char *to, uint64_t digits, int decimals) {
@@ -30,17 +26,18 @@ char *trispawn_format_integer(char *text, uint64_t value) {
     return put_fixed(text, value, 0);
 }
 
-/* For the sizes that %g writes without an exponent. A float times 10^11 or less is an exact double,
- * and so are the ends of the interval that reads back as it, so every comparison here is exact. */
+/* A float times 10^12 or less is an exact double, and so are the ends of the interval that reads
+ * back as it, so every comparison here is exact. */
 static char *put_ordinary(char *to, float size) {
-    static const double POWERS[] = {1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11};
+    static const double POWERS[] = {1e0, 1e1, 1e2, 1e3,  1e4,  1e5, 1e6,
+                                    1e7, 1e8, 1e9, 1e10, 1e11, 1e12};
     double lo = ((double)size + nextafterf(size, 0)) / 2,
            hi = ((double)size + nextafterf(size, INFINITY)) / 2;
     int decimals = 0;
     while (size * POWERS[decimals] < 1e5)
         decimals++;
-    for (;; decimals++) { /* MOST_DIGITS always do, and none so few lie on an end */
-        double power = POWERS[decimals], digits = rint(size * power);
+    for (;; decimals++) { /* nine digits always do */
+        double power = POWERS[decimals], digits = floor(size * power + 0.5);
         if (digits > lo * power && digits < hi * power)
             return put_fixed(to, (uint64_t)(int64_t)digits, decimals);
     }
@@ -48,18 +45,13 @@ static char *put_ordinary(char *to, float size) {
 
 char *trispawn_format_float(char *text, float value) {
     float size = fabsf(value);
-    if (size == 0 || (size >= 1e-3f && size < 999999)) {
+    if (size == 0 || (size >= 1e-4 && size < 1e9)) {
         *text = '-';
         text += signbit(value) != 0;
         return size == 0 ? put_fixed(text, 0, 0) : put_ordinary(text, size);
     }
-    int length = 0;
     locale_t previous = ts_enter_c_locale();
-    for (int digits = FEWEST_DIGITS; digits <= MOST_DIGITS; digits++) {
-        length = snprintf(text, TRISPAWN_NUMBER_BYTES, "%.*g", digits, (double)value);
-        if (strtof(text, NULL) == value)
-            break;
-    }
+    int length = snprintf(text, TRISPAWN_NUMBER_BYTES, "%.9g", (double)value);
     ts_leave_c_locale(previous);
     return text + length;
 }

@@ -187,7 +187,15 @@ void ts_put_choice(ts_text *text, const char *choices, int choice) {
     ts_put_bytes(text, choices, strcspn(choices, "|"));
 }
 
+/* Not trispawn_format_float: tables and recipes each keep the spelling of release 1.0. */
 void ts_put_float(ts_text *text, float value) {
     char number[TRISPAWN_NUMBER_BYTES];
-    ts_put_bytes(text, number, (size_t)(trispawn_format_float(number, value) - number));
+    locale_t previous = ts_enter_c_locale();
+    for (int digits = 6; digits <= 9; digits++) {
+        (void)snprintf(number, sizeof number, "%.*g", digits, (double)value);
+        if (strtof(number, NULL) == value)
+            break;
+    }
+    ts_leave_c_locale(previous);
+    ts_put_bytes(text, number, strlen(number));
 }

@@ -1,5 +1,6 @@
 """Files that release 1.0 wrote are written alike today, and its folders resume."""
 
+import hashlib
 import io
 import json
 import shutil
@@ -42,6 +43,11 @@ def test_recipes_keep_their_text(trispawn, name):
 def test_tables_keep_their_bytes(trispawn, name):
     trispawn(*COMMANDS[name], name)
     assert Path(name).read_bytes() == (STORED / name).read_bytes()
+
+
+def test_a_long_table_keeps_its_ties_and_exponents(trispawn):
+    table = trispawn("spawn", "--count=50000", "--velocity=lognormal:0,13", "-o", "-")
+    assert hashlib.sha256(table).hexdigest().startswith("03fa58caded334a8")
 
 
 @pytest.mark.parametrize("name", ["folder", "tars", "frames"])

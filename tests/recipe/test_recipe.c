@@ -267,7 +267,7 @@ static void a_decimal_comma_locale_changes_nothing(void **state) {
     assert_non_null(setlocale(LC_ALL, "C"));
 }
 
-static void floats_are_written_as_printf_writes_them(void **state) {
+static void written_floats_read_back(void **state) {
     (void)state;
     uint64_t random = 5;
     for (int i = 0; i < 300000; i++) {
@@ -277,17 +277,15 @@ static void floats_are_written_as_printf_writes_them(void **state) {
             value = (float)(bits % 20000000) / powf(10, (float)random_below(&random, 11));
         else if (i % 3 == 1) /* ties */
             value = ldexpf((float)(bits % 4096), (int)random_below(&random, 40) - 25);
-        char ours[TRISPAWN_NUMBER_BYTES], theirs[TRISPAWN_NUMBER_BYTES];
-        for (int digits = 6; digits == 6 || strtof(theirs, NULL) != value; digits++)
-            (void)snprintf(theirs, sizeof theirs, "%.*g", digits, value);
-        assert_int_equal(trispawn_format_float(ours, value) - ours, strlen(theirs));
-        assert_string_equal(ours, theirs);
+        char text[TRISPAWN_NUMBER_BYTES], *end = trispawn_format_float(text, value);
+        assert_int_equal(end - text, strlen(text));
+        assert_true(strtof(text, NULL) == value);
     }
 }
 
 int main(int argc, char **argv) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
-    const struct CMUnitTest tests[] = {cmocka_unit_test(floats_are_written_as_printf_writes_them),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(written_floats_read_back),
                                        TEST(the_tables_defaults_are_the_requests),
                                        TEST(values_have_one_stored_spelling),
                                        TEST(bad_values_are_named_and_change_nothing),
