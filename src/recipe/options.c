@@ -82,7 +82,7 @@ const ts_option ts_options[TS_OPTIONS] = {
          "how a shape covers pixels; ids gives an id map", DRAW, PICTURE},
         ts_parse_rule, TS_UNIT_NONE, ts_apply_choice, LOOK(rule)},
     [TS_OPTION_OUTLINE] = {
-        {"outline", "COLOR|none", "none", "a line inside each triangle's edge", DRAW, PAINT},
+        {"outline", "COLOR|none", "none", "a line inside each shape's edge", DRAW, PAINT},
         ts_parse_outline, TS_UNIT_NONE, ts_apply_outline, LOOK(outline_color)},
     [TS_OPTION_OUTLINE_WIDTH] = {
         {"outline-width", "W", "1", "in pixels; alone, it gives a white outline", DRAW, PAINT},
