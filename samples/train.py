@@ -23,7 +23,7 @@ RECIPE = trispawn.Recipe(
     background="ramp:#001030,#808080,#ffe8c0",
     seed=1,
 )
-KINDS = trispawn.kinds(recipe=RECIPE)
+KINDS = trispawn.categories(recipe=RECIPE)
 CLASSES = 1 + len(KINDS)  # 0 is the background
 UNSEEN = 10**12  # a scene that training never comes to
 

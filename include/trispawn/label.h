@@ -37,13 +37,14 @@ TRISPAWN_API trispawn_status trispawn_label_masks(trispawn_context *context,
                                                   uint32_t min_area, trispawn_masks_fn receive,
                                                   void *user);
 
-#define TRISPAWN_MAX_KINDS 256 /* TRISPAWN_MAX_SHAPES in each of TRISPAWN_MAX_LAYERS */
+#define TRISPAWN_MAX_CATEGORIES 256 /* TRISPAWN_MAX_SHAPES in each of TRISPAWN_MAX_LAYERS */
 
 /* Lists the different shapes that layers of scenes can have, in the order in which they name them.
- * Kind k is category k + 1. `kinds` has room for TRISPAWN_MAX_KINDS. */
-TRISPAWN_API trispawn_status trispawn_list_kinds(trispawn_context *context,
-                                                 const trispawn_layer *layers, uint32_t layer_count,
-                                                 trispawn_shape *kinds, uint32_t *count);
+ * Kind k is category k + 1. `kinds` has room for TRISPAWN_MAX_CATEGORIES. */
+TRISPAWN_API trispawn_status trispawn_list_categories(trispawn_context *context,
+                                                      const trispawn_layer *layers,
+                                                      uint32_t layer_count, trispawn_shape *kinds,
+                                                      uint32_t *count);
 
 /* Fills `categories`, in `memory`, with that of every particle of a batch of such pictures, in the
  * order of their ids: [pictures][the layers' counts together]. One past a cutoff gets 0. */

@@ -51,9 +51,9 @@ def test_annotations_are_those_of_the_id_maps(device, more):
 
 
 def test_categories_name_the_spawned_shapes():
-    assert trispawn.kinds(**SCENE) == SHAPES
-    assert trispawn.kinds(layers=LAYERS) == ["triangle", "square", "disc"]
-    assert trispawn.kinds(shape="star:3,1+polygon:10+box") == ["star:3,1", "polygon:10", "box"]
+    assert trispawn.categories(**SCENE) == SHAPES
+    assert trispawn.categories(layers=LAYERS) == ["triangle", "square", "disc"]
+    assert trispawn.categories(shape="star:3,1+polygon:10+box") == ["star:3,1", "polygon:10", "box"]
     categories, spawned = (
         trispawn.annotate(9, **SCENE).categories,
         trispawn.spawn(scenes=9, **SCENE),

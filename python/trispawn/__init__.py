@@ -10,7 +10,7 @@ from ._device_array import DeviceArray
 from ._devices import Gpu, gpus
 from ._errors import CudaError, Error, FileError, InvalidError, OutOfMemoryError, UnavailableError
 from ._files import encode, save
-from ._labels import Annotated, annotate, kinds, label
+from ._labels import Annotated, annotate, categories, label
 from ._particles import Particles
 from ._recipe import Option, Options, Recipe, options, presets
 from ._stages import VERTEX, animate, batch, corners, draw, fill, move, render, spawn, vertices
@@ -35,12 +35,12 @@ __all__ = [
     "animate",
     "annotate",
     "batch",
+    "categories",
     "corners",
     "draw",
     "encode",
     "fill",
     "gpus",
-    "kinds",
     "label",
     "move",
     "options",

@@ -22,7 +22,7 @@ EMITTER_IMAGE = 5
 COLORING_IMAGE = 3
 ALONG_AGE = 4
 STAGE_DRAW = 2
-MAX_IDS, MAX_CORNERS, MAX_KINDS = 16777215, 64, 256
+MAX_IDS, MAX_CORNERS, MAX_CATEGORIES = 16777215, 64, 256
 DISC, BOX = range(2)
 FILL_IMAGE = 2
 GENERATORS = {"philox": 0, "xorwow": 1, "mtgp32": 2, "minstd": 3}
@@ -156,7 +156,7 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "vertices": (c_int, _P, _P, _P, _P),
     "corners": (c_int, _P, _P, _P, _P),
     "label": (c_int, _P, _P, u32, _P, _P),
-    "list_kinds": (c_int, _P, _P, u32, _P, _P),
+    "list_categories": (c_int, _P, _P, u32, _P, _P),
     "categories": (c_int, _P, _P, u32, u32, c_int, _P),
     "format_of_path": (i32, c_char_p),
     "encode": (c_int, _P, _P, _P, Receive, _P),

@@ -30,6 +30,7 @@ class Context:
         self.place = place
         self.stream: object = None  # kept alive: the next stream waits for this one
         self.caught: list[BaseException] = []  # in a callback, to be raised after the C call
+        self.files: list[bytes] = []  # that encode() made last, and keeps for their memory
         self._handle = c_void_p()
         desc = _c.new(_c.ContextDesc, device=device, threads=threads)
         status = _c.library.trispawn_context_create(byref(desc), byref(self._handle))

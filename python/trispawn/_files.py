@@ -77,7 +77,7 @@ def encode(
         # When a whole batch is freed, malloc gives its pages back, and to fault them in again takes
         # ten times as long as the copy. So the context holds on to the last two batches, and lets
         # go of a file that no one else holds just as a new one can take its place.
-        kept: list[bytes] = vars(context).setdefault("files", [])
+        kept = context.files
         spent = [i for i in range(len(kept)) if sys.getrefcount(kept[i]) == 2]
 
         def receive(_user: object, _index: int, file: int, size: int) -> int:

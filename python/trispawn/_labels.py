@@ -28,7 +28,7 @@ class Annotated(NamedTuple):
     ids: Any  # N x H x W
     boxes: Any  # N x count x 4: x0, y0, x1, y1 round its visible pixels; zeros if it has none
     areas: Any  # N x count: its visible pixels
-    categories: Any  # N x count: 1 + its place in kinds(); 0 past the scene's own count
+    categories: Any  # N x count: 1 + its place in categories(); 0 past the scene's own count
 
 
 def _table(call: Call, name: str, shape: tuple[int, ...], given: Mapping[str, Any]) -> Any:
@@ -128,10 +128,10 @@ def _name_of(kind: Any) -> str:
     return names.get(kind.sides, f"polygon:{kind.sides}")
 
 
-def kinds(**options: Unpack[Options]) -> list[str]:
+def categories(**options: Unpack[Options]) -> list[str]:
     """The names of the categories from 1 up: the shapes in the order that the layers name them."""
     requests = Requests(options)
     layers = requests.layers(requests.scenes)
-    found, count = (_c.Shape * _c.MAX_KINDS)(), ctypes.c_uint32()
-    context_for().call("list_kinds", layers, len(layers), found, ctypes.byref(count))
+    found, count = (_c.Shape * _c.MAX_CATEGORIES)(), ctypes.c_uint32()
+    context_for().call("list_categories", layers, len(layers), found, ctypes.byref(count))
     return [_name_of(kind) for kind in found[: count.value]]

@@ -11,7 +11,7 @@ trispawn_status ts_cpu_categories(trispawn_context *context, const ts_category_j
 
 typedef struct survey {
     ts_category_job jobs[TRISPAWN_MAX_LAYERS];
-    trispawn_shape kinds[TRISPAWN_MAX_KINDS];
+    trispawn_shape kinds[TRISPAWN_MAX_CATEGORIES];
     uint32_t kind_count;
     uint64_t count; /* of all the layers' particles */
 } survey;
@@ -55,8 +55,9 @@ static trispawn_status read_layers(trispawn_context *context, const trispawn_lay
     return TRISPAWN_OK;
 }
 
-trispawn_status trispawn_list_kinds(trispawn_context *context, const trispawn_layer *layers,
-                                    uint32_t layer_count, trispawn_shape *kinds, uint32_t *count) {
+trispawn_status trispawn_list_categories(trispawn_context *context, const trispawn_layer *layers,
+                                         uint32_t layer_count, trispawn_shape *kinds,
+                                         uint32_t *count) {
     survey all;
     TS_TRY(read_layers(context, layers, layer_count, &all));
     if (!kinds || !count)

@@ -37,7 +37,7 @@
 {"bokeh", 0xd7296b50146b33d3, 0x0626f3ed4fe20ac0},
 {"dead-discs", 0xa491d949f1f1286b, 0xe5ec2148fdff1475},
 {"fireworks", 0xa159d384ce9f39d6, 0x38f783c39930819f},
-{"snow", 0x139289b9343aba03, 0xba4243ef048df81c},
+{"snow", 0x1a208cf68465253f, 0x89de290900c37e61},
 {"celebration", 0xc0d46a913b5d8d21, 0x5e48d80ac347b099},
 {"fountain", 0x1bae66567656677d, 0x2eea26694a77d27d},
 {"fire", 0x122e4a79534ece94, 0x48347253cc5e3cb1},

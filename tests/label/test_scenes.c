@@ -163,9 +163,9 @@ static void categories_are_the_kinds_that_were_spawned(void **state) {
     scenes[1].shapes[0].sides = 4;
     trispawn_layer layers[2] = {{.size = sizeof *layers, .scene = &scenes[0]},
                                 {.size = sizeof *layers, .scene = &scenes[1]}};
-    trispawn_shape kinds[TRISPAWN_MAX_KINDS];
+    trispawn_shape kinds[TRISPAWN_MAX_CATEGORIES];
     uint32_t count;
-    assert_ok(context, trispawn_list_kinds(context, layers, 2, kinds, &count));
+    assert_ok(context, trispawn_list_categories(context, layers, 2, kinds, &count));
     assert_int_equal(count, 4);
     assert_memory_equal(kinds, self.scene.shapes, 3 * sizeof *kinds);
 

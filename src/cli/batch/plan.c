@@ -57,8 +57,8 @@ static trispawn_status plan_annotations(const cli_call *call, cli_series *series
             picture->frame.width, picture->frame.height);
     trispawn_layer layers[TRISPAWN_MAX_LAYERS];
     cli_layers_of(picture, layers);
-    return trispawn_list_kinds(call->context, layers, picture->layers, series->kinds,
-                               &series->kind_count);
+    return trispawn_list_categories(call->context, layers, picture->layers, series->kinds,
+                                    &series->kind_count);
 }
 
 trispawn_status cli_plan_tars(cli_series *series) {

@@ -46,7 +46,7 @@ typedef struct cli_series {
     bool needs_fragments; /* of an annotations.json that is still to be written */
     uint32_t min_area, kind_count;
     uint64_t shapes; /* in each picture */
-    trispawn_shape kinds[TRISPAWN_MAX_KINDS];
+    trispawn_shape kinds[TRISPAWN_MAX_CATEGORIES];
     cli_picture picture;
     trispawn_output *stream; /* of the last two forms; NULL for stdout */
     char error[1024];        /* why a worker failed */
