@@ -40,7 +40,7 @@ TRISPAWN_API trispawn_status trispawn_label_masks(trispawn_context *context,
 #define TRISPAWN_MAX_CATEGORIES 256 /* TRISPAWN_MAX_SHAPES in each of TRISPAWN_MAX_LAYERS */
 
 /* Lists the different shapes that layers of scenes can have, in the order in which they name them.
- * Kind k is category k + 1. `kinds` has room for TRISPAWN_MAX_CATEGORIES. */
+ * Entry k is category k + 1. `kinds` has room for TRISPAWN_MAX_CATEGORIES. */
 TRISPAWN_API trispawn_status trispawn_list_categories(trispawn_context *context,
                                                       const trispawn_layer *layers,
                                                       uint32_t layer_count, trispawn_shape *kinds,
