@@ -1,4 +1,4 @@
-/* Pixel maths is written once, on ts_lanes: one float in a kernel, eight side by side on the CPU.
+/* Pixel maths is written once, on ts_lanes: one float in a kernel, TS_LANES of them on the CPU.
  * Every operation here is exactly rounded, so both give the same bits. No value is ever NaN. */
 #ifndef TS_CORE_LANES_H
 #define TS_CORE_LANES_H
@@ -83,10 +83,15 @@ typedef float ts_lanes __attribute__((vector_size(4 * TS_LANES)));
 typedef int32_t ts_int_lanes __attribute__((vector_size(4 * TS_LANES)));
 typedef uint32_t ts_word_lanes __attribute__((vector_size(4 * TS_LANES)));
 
+#if TS_LANE_BITS == 4
+#define TS_LANE_INDEX ((ts_int_lanes){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
+#else
 #define TS_LANE_INDEX ((ts_int_lanes){0, 1, 2, 3, 4, 5, 6, 7})
+#endif
 
-TS_INLINE ts_lanes ts_splat(float v) {
-    return (ts_lanes){v, v, v, v, v, v, v, v};
+/* Subtracting zero keeps the sign of -0, which adding it would not. */
+TS_INLINE ts_lanes ts_splat(float value) {
+    return value - (ts_lanes){0};
 }
 TS_INLINE ts_lanes ts_to_float(ts_int_lanes a) {
     return __builtin_convertvector(a, ts_lanes);
@@ -105,7 +110,51 @@ TS_INLINE ts_int_lanes ts_nonzero(ts_int_lanes a) {
     return a != 0;
 }
 
-#ifdef TS_AVX2
+#if defined(TS_AVX512)
+#include <immintrin.h>
+
+TS_INLINE ts_lanes ts_lanes_sqrt(ts_lanes a) {
+    return _mm512_sqrt_ps(a);
+}
+TS_INLINE ts_word_lanes ts_gather(const uint32_t *table, ts_int_lanes index) {
+    return (ts_word_lanes)_mm512_i32gather_epi32((__m512i)index, table, 4);
+}
+TS_INLINE ts_lanes ts_lanes_fma(ts_lanes a, ts_lanes b, ts_lanes c) {
+    return _mm512_fmadd_ps(a, b, c);
+}
+TS_INLINE ts_lanes ts_lanes_min(ts_lanes a, ts_lanes b) {
+    return _mm512_min_ps(a, b);
+}
+TS_INLINE ts_lanes ts_lanes_max(ts_lanes a, ts_lanes b) {
+    return _mm512_max_ps(a, b);
+}
+TS_INLINE ts_lanes ts_lanes_trunc(ts_lanes a) {
+    return _mm512_roundscale_ps(a, _MM_FROUND_TRUNC);
+}
+TS_INLINE ts_int_lanes ts_round(ts_lanes a) {
+    return (ts_int_lanes)_mm512_cvtps_epi32(a);
+}
+TS_INLINE uint32_t ts_negative_lanes(ts_int_lanes a) {
+    return _mm512_movepi32_mask((__m512i)a);
+}
+
+TS_INLINE ts_int_lanes ts_look_up(ts_int_lanes table, ts_int_lanes index) {
+    return (ts_int_lanes)_mm512_permutexvar_epi32((__m512i)index, (__m512i)table);
+}
+
+TS_INLINE ts_lanes ts_pick(ts_int_lanes sign, ts_lanes negative, ts_lanes otherwise) {
+    return _mm512_mask_blend_ps(_mm512_movepi32_mask((__m512i)sign), otherwise, negative);
+}
+
+TS_INLINE ts_int_lanes ts_pack(ts_lanes red, ts_lanes green, ts_lanes blue, ts_int_lanes alpha) {
+    const __m128i by_pixel = _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+    __m512i low = _mm512_packs_epi32((__m512i)ts_round(red), (__m512i)ts_round(green));
+    __m512i high = _mm512_packs_epi32((__m512i)ts_round(blue), (__m512i)alpha);
+    return (ts_int_lanes)_mm512_shuffle_epi8(_mm512_packus_epi16(low, high),
+                                             _mm512_broadcast_i32x4(by_pixel));
+}
+
+#elif defined(TS_AVX2)
 #include <immintrin.h>
 
 TS_INLINE ts_lanes ts_lanes_sqrt(ts_lanes a) {
@@ -218,8 +267,9 @@ TS_INLINE ts_int_lanes ts_pack(ts_lanes red, ts_lanes green, ts_lanes blue, ts_i
 #endif
 
 TS_INLINE float ts_least_lane(ts_lanes a) {
-    a = ts_lanes_min(a, (ts_lanes)ts_look_up((ts_int_lanes)a, TS_LANE_INDEX ^ 4));
-    a = ts_lanes_min(a, (ts_lanes)ts_look_up((ts_int_lanes)a, TS_LANE_INDEX ^ 2));
+    TS_UNROLL
+    for (int bit = TS_LANE_BITS - 1; bit > 0; bit--)
+        a = ts_lanes_min(a, (ts_lanes)ts_look_up((ts_int_lanes)a, TS_LANE_INDEX ^ 1 << bit));
     return TS_MIN(a[0], a[1]);
 }
 

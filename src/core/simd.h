@@ -3,7 +3,12 @@
 #ifndef TS_CORE_SIMD_H
 #define TS_CORE_SIMD_H
 
-enum { TS_LANES = 8 }; /* words in a vector */
+#ifdef TS_AVX512
+#define TS_LANE_BITS 4
+#else
+#define TS_LANE_BITS 3
+#endif
+enum { TS_LANES = 1 << TS_LANE_BITS }; /* words in a vector */
 
 #if defined(TS_AVX512)
 #define TS_SIMD(name) name##_avx512

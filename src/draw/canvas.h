@@ -1,4 +1,4 @@
-/* A bin's pixels while it is painted, and their way from and to the frame. A strip is eight
+/* A bin's pixels while it is painted, and their way from and to the frame. A strip is TS_LANES
  * columns, which are one vector a row. */
 #ifndef TS_DRAW_CANVAS_H
 #define TS_DRAW_CANVAS_H
@@ -7,6 +7,7 @@
 
 #include "draw/bin.h"
 #include "draw/blend.h"
+#include "draw/frame_lanes.h"
 
 enum { TS_STRIPS = TS_BIN_WIDTH / TS_LANES, TS_ALL_STRIPS = (1 << TS_STRIPS) - 1 };
 
@@ -17,75 +18,6 @@ typedef struct ts_canvas {
     uint32_t blank;           /* a bit for each strip that holds nothing yet, not even zeros */
     uint32_t written;         /* and for each that is in the frame already */
 } ts_canvas;
-
-/* `count` pixels from (x, y), packed. */
-TS_INLINE ts_int_lanes ts_read_lanes(const trispawn_frame *frame, size_t picture, size_t x,
-                                     size_t y, int count) {
-#ifdef TS_AVX2
-    const uint8_t *from = ts_pixel_at(frame, picture, x, y);
-    ts_int_lanes packed = {0};
-    if (count == TS_LANES && frame->layout == TRISPAWN_LAYOUT_PLANAR) {
-        for (uint32_t c = 0; c < frame->channels; c++) {
-            __m128i plane = _mm_loadl_epi64((const __m128i *)(from + c * frame->plane_pitch));
-            packed |= (ts_int_lanes)_mm256_slli_epi32(_mm256_cvtepu8_epi32(plane), 8 * (int)c);
-        }
-        return packed;
-    }
-    if (count == TS_LANES && frame->channels == 4)
-        return (ts_int_lanes)_mm256_loadu_si256((const __m256i *)from);
-    if (count == TS_LANES) {
-        const __m256i spread =
-            _mm256_setr_epi8(0, 1, 2, -1, 3, 4, 5, -1, 6, 7, 8, -1, 9, 10, 11, -1, 4, 5, 6, -1, 7,
-                             8, 9, -1, 10, 11, 12, -1, 13, 14, 15, -1);
-        return (ts_int_lanes)_mm256_shuffle_epi8(
-            _mm256_loadu2_m128i((const __m128i *)(from + 8), (const __m128i *)from), spread);
-    }
-#endif
-    int32_t lanes[TS_LANES] = {0};
-    for (int lane = 0; lane < count; lane++)
-        lanes[lane] = ts_read_pixel(frame, picture, x + (size_t)lane, y);
-    ts_int_lanes gathered;
-    memcpy(&gathered, lanes, sizeof lanes);
-    return gathered;
-}
-
-TS_INLINE void ts_write_lanes(const trispawn_frame *frame, size_t picture, size_t x, size_t y,
-                              int count, ts_int_lanes packed) {
-#ifdef TS_AVX2
-    uint8_t *to = ts_pixel_at(frame, picture, x, y);
-    if (count == TS_LANES && frame->layout == TRISPAWN_LAYOUT_PLANAR) {
-        const __m128i by_channel =
-            _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
-        __m256i halves =
-            _mm256_shuffle_epi8((__m256i)packed, _mm256_broadcastsi128_si256(by_channel));
-        uint64_t planes[4];
-        _mm256_storeu_si256(
-            (__m256i *)planes,
-            _mm256_permutevar8x32_epi32(halves, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
-        for (uint32_t c = 0; c < frame->channels; c++)
-            memcpy(to + c * frame->plane_pitch, planes + c, sizeof planes[c]);
-        return;
-    }
-    if (count == TS_LANES && frame->channels == 4) {
-        _mm256_storeu_si256((__m256i *)to, (__m256i)packed);
-        return;
-    }
-    if (count == TS_LANES) {
-        const __m128i squeeze =
-            _mm_setr_epi8(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, -1, -1, -1, -1);
-        __m256i halves = _mm256_shuffle_epi8((__m256i)packed, _mm256_broadcastsi128_si256(squeeze));
-        __m256i rgb =
-            _mm256_permutevar8x32_epi32(halves, _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 3, 7));
-        _mm_storeu_si128((__m128i *)to, _mm256_castsi256_si128(rgb));
-        _mm_storel_epi64((__m128i *)(to + 16), _mm256_extracti128_si256(rgb, 1));
-        return;
-    }
-#endif
-    int32_t lanes[TS_LANES];
-    memcpy(lanes, &packed, sizeof lanes);
-    for (int lane = 0; lane < count; lane++)
-        ts_write_pixel(frame, picture, x + (size_t)lane, y, lanes[lane]);
-}
 
 TS_INLINE int ts_lanes_in(const ts_bin *bin, int32_t x) {
     return TS_MIN(bin->box.x1 - x, TS_LANES);

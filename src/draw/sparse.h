@@ -1,12 +1,12 @@
-/* A short cut for the sharp rule where shapes are few. A strip that up to three shapes touch has at
- * most eight colours, one for each subset of them. Those are blended once, as the lanes of one
+/* A short cut for the sharp rule where shapes are few. A strip that n shapes touch has at most
+ * 2^n colours, one for each subset of them. Those are blended once, as the lanes of one
  * vector, and each pixel then looks up its own on the way to the frame, with no canvas between. */
 #ifndef TS_DRAW_SPARSE_H
 #define TS_DRAW_SPARSE_H
 
 #include "draw/rules.h"
 
-enum { TS_SPARSE_BIN = 8, TS_SPARSE_STRIP = 3 }; /* the most shapes in each */
+enum { TS_SPARSE_BIN = 8, TS_SPARSE_STRIP = TS_LANE_BITS }; /* the most shapes in each */
 
 typedef struct ts_sparse_shape {
     ts_sharp_edges edges;
@@ -74,8 +74,10 @@ TS_INLINE void ts_paint_sparse(ts_canvas *canvas, const ts_pass *pass, const ts_
             ts_sparse_strip(&frame, strip, &under, in_strip[strip], 1);
         else if (counts[strip] == 2)
             ts_sparse_strip(&frame, strip, &under, in_strip[strip], 2);
+        else if (counts[strip] < TS_SPARSE_STRIP)
+            ts_sparse_strip(&frame, strip, &under, in_strip[strip], TS_SPARSE_STRIP - 1);
         else
-            ts_sparse_strip(&frame, strip, &under, in_strip[strip], 3);
+            ts_sparse_strip(&frame, strip, &under, in_strip[strip], TS_SPARSE_STRIP);
         canvas->written |= 1u << strip;
     }
     canvas->bottom &= ((int32_t)canvas->written >> TS_LANE_INDEX & 1) - 1;

@@ -61,7 +61,7 @@ void TS_SIMD(ts_philox_tile)(uint64_t seed, uint64_t first, uint64_t block, size
     const __m256i at = _mm256_set1_epi64x((long long)block);
     round_keys keys;
     expand(seed, &keys);
-    for (size_t i = 0; i < count; i += TS_LANES) {
+    for (size_t i = 0; i < count; i += TS_PHILOX_STEP) {
         blocks sets[] = {counters(at, counting(first + i, 2, 4, 6)),
                          counters(at, counting(first + i + 1, 2, 4, 6))};
         scramble(sets, 2, &keys);
@@ -76,7 +76,7 @@ void TS_SIMD(ts_philox_run)(uint64_t seed, uint64_t block, size_t count, uint32_
     const __m256i subsequence = _mm256_set1_epi64x((long long)TRISPAWN_FILL_SUBSEQUENCE);
     round_keys keys;
     expand(seed, &keys);
-    for (size_t i = 0; i < count; i += TS_LANES) {
+    for (size_t i = 0; i < count; i += TS_PHILOX_STEP) {
         blocks sets[] = {counters(counting(block + i, 2, 1, 3), subsequence),
                          counters(counting(block + i + 4, 2, 1, 3), subsequence)};
         scramble(sets, 2, &keys);

@@ -47,7 +47,7 @@ static int64_t end_of_run(const ts_fill_job *job, size_t task) {
 void TS_SIMD(ts_fill_philox)(void *user, size_t task, uint32_t worker) {
     (void)worker;
     const ts_fill_job *job = user;
-    _Alignas(32) uint32_t words[TS_TILE + 4 * TS_LANES];
+    _Alignas(32) uint32_t words[TS_TILE + 4 * TS_PHILOX_STEP];
     size_t skip = job->offset % 4;
     for (int64_t at = (int64_t)task * TS_FILL_RUN; at < end_of_run(job, task); at += TS_TILE) {
         TS_SIMD(ts_philox_run)

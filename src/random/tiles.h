@@ -9,12 +9,13 @@
 #include "core/context.h"
 #include "core/simd.h"
 
+enum { TS_PHILOX_STEP = 8 }; /* blocks that are made at once */
 enum { TS_TILE = 256 };
 
 typedef uint32_t ts_word_tile[TS_TILE];
 
 /* Sets words[w][i] to word w of `block` of subsequence first + i, for four w. It works in whole
- * vectors, so it may write up to the next multiple of TS_LANES past `count`. */
+ * vectors, so it may write up to the next multiple of TS_PHILOX_STEP past `count`. */
 typedef void ts_philox_tile_fn(uint64_t seed, uint64_t first, uint64_t block, size_t count,
                                ts_word_tile words[4]);
 TS_SIMD_DECLARE(ts_philox_tile_fn, ts_philox_tile);
