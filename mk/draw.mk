@@ -1,7 +1,7 @@
 # Drawing, and the peers of its tests and benchmarks.
 
-# As for spawning, so that the loops of plain_shapes.h are vectorised.
-$(OBJ)/src/draw/setup_simd.c%o: ALL_CFLAGS += -O3 -fno-trapping-math
+# As for spawning, so that the loops of plain_shapes.h and of a batch are vectorised.
+$(OBJ)/src/draw/setup_simd.c%o $(OBJ)/src/draw/batch_simd.c%o: ALL_CFLAGS += -O3 -fno-trapping-math
 
 # Peers get the compiler's best. Set this for another processor when the programs will run there.
 PEER_FLAGS ?= -O3 -march=native

@@ -1,15 +1,10 @@
-/* A bin's pixels while it is painted, and their way from and to the frame. A strip is TS_LANES
- * columns, which are one vector a row. */
+/* A bin's pixels while it is painted, and their way from and to the frame. */
 #ifndef TS_DRAW_CANVAS_H
 #define TS_DRAW_CANVAS_H
 
-#include <string.h>
-
-#include "draw/bin.h"
 #include "draw/blend.h"
 #include "draw/frame_lanes.h"
-
-enum { TS_STRIPS = TS_BIN_WIDTH / TS_LANES, TS_ALL_STRIPS = (1 << TS_STRIPS) - 1 };
+#include "draw/strips.h"
 
 typedef struct ts_canvas {
     /* The spare row keeps the strips out of each other's cache sets. */

@@ -26,8 +26,10 @@ typedef struct ts_block_test {
     float a, b, c;
 } ts_block_test;
 
+#define TS_BLOCK_SLACK (1.0f / 64) /* pixels */
+
 TS_INLINE ts_block_test ts_block_test_of(ts_edge edge, bool centres, float width, float height) {
-    float inset = (centres ? 0.5f : 0.0f) - 1.0f / 64;
+    float inset = (centres ? 0.5f : 0.0f) - TS_BLOCK_SLACK;
     ts_block_test test = {(float)edge.a, (float)edge.b, (float)edge.c * (1.0f / TS_SUBPIXELS)};
     test.c += test.a * (test.a > 0 ? width - inset : inset);
     test.c += test.b * (test.b > 0 ? height - inset : inset);
@@ -91,22 +93,29 @@ typedef struct ts_slope {
     float run;             /* 1 / |rise|; negative if the shape lies above the edge */
 } ts_slope;
 
-/* The cell's first pixel is (x, y). */
-TS_INLINE ts_slope ts_slope_of(const ts_shape *shape, int k, int32_t x, int32_t y) {
+/* a, b and c are those of edge k about the top of the cell, at its pixel `middle`. */
+TS_INLINE ts_slope ts_slope_from(const ts_shape *shape, int k, int32_t middle, float a, float b,
+                                 float c) {
     const float pixel = 1.0f / TS_SUBPIXELS;
-    x += TS_CELL_WIDTH / 2;
-    ts_edge edge = ts_edge_of(shape, k, x, y);
-    float from = (float)(shape->x[k] - x * TS_SUBPIXELS) * pixel;
-    float to = (float)(shape->x[(k + 1) % 3] - x * TS_SUBPIXELS) * pixel;
+    float from = (float)(shape->x[k] - middle * TS_SUBPIXELS) * pixel;
+    float to = (float)(shape->x[(k + 1) % 3] - middle * TS_SUBPIXELS) * pixel;
     /* A vertical edge spans no width, and a level one needs only a long run. */
-    float a = (float)edge.a, b = edge.b ? (float)edge.b : 1, inverse = -1 / b;
+    b = b != 0 ? b : 1;
+    float inverse = -1 / b;
     ts_slope slope;
     slope.top_x = a > 0 ? to : from;
     slope.bottom_x = a > 0 ? from : to;
-    slope.y = (float)edge.c * pixel * inverse;
+    slope.y = c * pixel * inverse;
     slope.rise = a * inverse;
-    slope.run = b / (edge.a ? fabsf(a) : 0x1p-32f);
+    slope.run = b / (a != 0 ? fabsf(a) : 0x1p-32f);
     return slope;
+}
+
+/* The cell's first pixel is (x, y). */
+TS_INLINE ts_slope ts_slope_of(const ts_shape *shape, int k, int32_t x, int32_t y) {
+    x += TS_CELL_WIDTH / 2;
+    ts_edge edge = ts_edge_of(shape, k, x, y);
+    return ts_slope_from(shape, k, x, (float)edge.a, (float)edge.b, (float)edge.c);
 }
 
 /* The piece of an edge that lies in one column, at or below the top of the cell. */

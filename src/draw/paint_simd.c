@@ -39,15 +39,20 @@ TS_INLINE bool next_slot(queue *q, uint32_t *slot) {
     return true;
 }
 
-/* Moves each strip's bounds past its finished rows. Returns whether any row is open. */
+/* Moves a strip's bounds past its finished rows. */
+TS_INLINE void trim_strip(const ts_pixel *strip, int32_t *top, int32_t *bottom) {
+    while (*top < *bottom && !ts_any_negative(~ts_closed(&strip[*top])))
+        ++*top;
+    while (*top < *bottom && !ts_any_negative(~ts_closed(&strip[*bottom - 1])))
+        --*bottom;
+}
+
+/* Returns whether any row is open. */
 static bool trim_finished(ts_canvas *canvas, const ts_bin *bin) {
     ts_touch_strips(canvas, bin, TS_ALL_STRIPS);
     for (int strip = 0; strip < TS_STRIPS; strip++) {
         int32_t top = canvas->top[strip], bottom = canvas->bottom[strip];
-        while (top < bottom && !ts_any_negative(~ts_closed(&canvas->pixels[strip][top])))
-            top++;
-        while (top < bottom && !ts_any_negative(~ts_closed(&canvas->pixels[strip][bottom - 1])))
-            bottom--;
+        trim_strip(canvas->pixels[strip], &top, &bottom);
         canvas->top[strip] = top;
         canvas->bottom[strip] = bottom;
     }
@@ -67,22 +72,77 @@ TS_INLINE bool is_finished(ts_canvas *canvas, const ts_bin *bin, ts_box painted,
 }
 
 /* Returns whether the canvas is finished. */
-TS_INLINE bool blend_shapes(ts_canvas *canvas, const ts_bin *bin, bool sharp) {
+static bool blend_sharp(ts_canvas *canvas, const ts_bin *bin) {
     queue q;
     start_queue(&q, bin);
     int32_t until_trim = TRIM_EVERY;
     for (uint32_t slot; next_slot(&q, &slot);) {
         const ts_shape *shape = bin->shapes + slot;
-        ts_box box = ts_shape_box(shape, sharp, bin->box);
-        ts_footprint footprint = ts_footprint_of(canvas, bin, shape, box, sharp);
+        ts_box box = ts_shape_box(shape, true, bin->box);
+        ts_footprint footprint = ts_footprint_of(canvas, bin, shape, box, true);
         if (!footprint.strips)
             continue;
         ts_touch_strips(canvas, bin, footprint.strips);
-        if (sharp)
-            ts_paint_sharp(canvas, bin, shape, &footprint);
-        else
-            ts_paint_smooth(canvas, bin, shape, &footprint);
+        ts_paint_sharp(canvas, bin, shape, &footprint);
         if (is_finished(canvas, bin, box, &until_trim))
+            return true;
+    }
+    return false;
+}
+
+/* Lists the triangles of a batch that touch a strip, and returns how many. */
+TS_INLINE uint32_t list_strip(const ts_batch *batch, uint32_t count, int strip, uint32_t *list) {
+    uint32_t listed = 0;
+    for (uint32_t first = 0; first < count; first += 64) {
+        uint64_t bits = 0;
+        for (uint32_t i = first; i < TS_MIN(count, first + 64); i += TS_LANES) {
+            ts_int_lanes top, bottom;
+            memcpy(&top, batch->top[strip] + i, sizeof top);
+            memcpy(&bottom, batch->bottom[strip] + i, sizeof bottom);
+            bits |= (uint64_t)ts_negative_lanes(top - bottom) << i % 64;
+        }
+        listed += ts_list_bits(bits, first, list + listed);
+    }
+    return listed;
+}
+
+static void blend_strip(ts_canvas *canvas, const ts_bin *bin, int strip, const ts_batch *batch,
+                        uint32_t count) {
+    enum { TRIM_ROWS = TRIM_EVERY / TS_BIN_WIDTH };
+    uint32_t list[TS_BATCH + TS_LIST_STEP], listed = list_strip(batch, count, strip, list);
+    if (!listed)
+        return;
+    ts_touch_strips(canvas, bin, 1u << strip);
+    const ts_lanes column = ts_to_float(
+        TS_LANE_INDEX + (bin->box.x0 % TS_CELL_WIDTH + strip * TS_LANES - TS_CELL_WIDTH / 2));
+    ts_pixel *pixels = canvas->pixels[strip];
+    int32_t open_top = canvas->top[strip], open_bottom = canvas->bottom[strip];
+    for (uint32_t next = 0; next < listed && open_top < open_bottom;) {
+        for (int32_t rows = 0; next < listed && rows < TRIM_ROWS; next++) {
+            int32_t top = TS_MAX(batch->top[strip][list[next]], open_top);
+            int32_t bottom = TS_MIN(batch->bottom[strip][list[next]], open_bottom);
+            if (top >= bottom)
+                continue;
+            ts_paint_smooth(pixels, column, top, bottom, batch, list[next]);
+            rows += bottom - top;
+        }
+        trim_strip(pixels, &open_top, &open_bottom);
+    }
+    canvas->top[strip] = open_top;
+    canvas->bottom[strip] = open_bottom;
+}
+
+/* Order matters only within a pixel, so each strip takes a whole batch in turn. */
+static bool blend_smooth(ts_canvas *canvas, const ts_bin *bin) {
+    _Static_assert(QUEUE_FILL + 64 <= TS_BATCH, "a batch must hold a full queue");
+    queue q;
+    ts_batch batch;
+    for (start_queue(&q, bin); refill(&q);) {
+        TS_SIMD(ts_prepare_batch)(bin, q.slots, q.count, &batch);
+        for (int strip = 0; strip < TS_STRIPS; strip++)
+            if (canvas->top[strip] < canvas->bottom[strip])
+                blend_strip(canvas, bin, strip, &batch, q.count);
+        if (!ts_any_negative(canvas->top - canvas->bottom))
             return true;
     }
     return false;
@@ -148,8 +208,8 @@ static void blend_bin(ts_cpu_pass *work, const ts_bin *bin) {
     }
     bool finished = canvas->written == TS_ALL_STRIPS ||
                     (pass->style.corners ? blend_figures(work, canvas, bin, sharp)
-                     : sharp             ? blend_shapes(canvas, bin, true)
-                                         : blend_shapes(canvas, bin, false));
+                     : sharp             ? blend_sharp(canvas, bin)
+                                         : blend_smooth(canvas, bin));
     if (finished || pass->last || !trim_finished(canvas, bin)) {
         bin->state->finished_at = pass->first;
         ts_store_canvas(canvas, pass, bin);

@@ -2,6 +2,7 @@
 #ifndef TS_DRAW_RULES_H
 #define TS_DRAW_RULES_H
 
+#include "draw/batch.h"
 #include "draw/canvas.h"
 
 /* The part of a canvas that a shape may touch. */
@@ -14,24 +15,18 @@ typedef struct ts_footprint {
  * the box. */
 TS_INLINE ts_footprint ts_footprint_of(const ts_canvas *canvas, const ts_bin *bin,
                                        const ts_shape *shape, ts_box box, bool centres) {
-    enum { FEW_ROWS = 8 }; /* which cost less to paint than to trim */
     ts_lanes top = ts_lanes_max(ts_to_float(canvas->top), ts_splat((float)(box.y0 - bin->box.y0)));
     ts_lanes bottom =
         ts_lanes_min(ts_to_float(canvas->bottom), ts_splat((float)(box.y1 - bin->box.y0)));
-    if (shape && box.y1 - box.y0 > FEW_ROWS) {
-        const ts_lanes x = ts_to_float(TS_LANE_INDEX * TS_LANES), none = ts_splat(0),
-                       all = ts_splat(TS_BIN_HEIGHT);
+    if (shape && box.y1 - box.y0 > TS_FEW_ROWS) {
+        const ts_lanes x = ts_to_float(TS_LANE_INDEX * TS_LANES);
         TS_UNROLL
         for (int k = 0; k < 3; k++) {
             ts_block_test test = ts_block_test_of(ts_edge_of(shape, k, bin->box.x0, bin->box.y0),
                                                   centres, TS_LANES, 1);
-            /* The row after the crossing. The small terms make a vertical edge a steep one, and
-             * let an edge of no length pass everything. */
-            ts_lanes next = (test.a * x + (test.c + 0x1p-10f)) * (-1 / (test.b + 0x1p-30f)) + 1;
-            ts_int_lanes faces_up = (ts_int_lanes)ts_splat(test.b);
-            next = ts_lanes_min(ts_lanes_max(next, none), all);
-            top = ts_lanes_max(top, ts_pick(faces_up, none, next));
-            bottom = ts_lanes_min(bottom, ts_pick(faces_up, next, all));
+            ts_crossing crossing =
+                ts_crossing_of(ts_splat(test.a), ts_splat(test.b), ts_splat(test.c));
+            ts_trim_rows(&crossing, x, &top, &bottom);
         }
     }
     ts_footprint footprint;
@@ -150,37 +145,40 @@ TS_INLINE void ts_smooth_strip(ts_pixel *strip, int top, int bottom, const ts_in
     }
 }
 
-TS_INLINE void ts_paint_smooth(ts_canvas *canvas, const ts_bin *bin, const ts_shape *shape,
-                               const ts_footprint *footprint) {
-    ts_ink ink = ts_ink_of(shape);
-    ts_slope slopes[3];
+/* Paints triangle i of the batch on some rows of a strip, whose columns count from the middle of
+ * the cell. */
+TS_INLINE void ts_paint_smooth(ts_pixel *strip, ts_lanes column, int top, int bottom,
+                               const ts_batch *batch, size_t i) {
+    const ts_ink ink = {batch->red[i], batch->green[i], batch->blue[i], batch->opacity[i],
+                        batch->hides[i]};
+    ts_lanes above = ts_splat(0);
+    ts_piece pieces[3];
     TS_UNROLL
-    for (int k = 0; k < 3; k++)
-        slopes[k] = ts_slope_of(shape, k, bin->box.x0, bin->box.y0);
-    for (uint32_t rest = footprint->strips; rest; rest &= rest - 1) {
-        int strip = __builtin_ctz(rest);
-        int top = footprint->top[strip], bottom = footprint->bottom[strip], count = 0;
-
-        ts_lanes column = ts_to_float(TS_LANE_INDEX + (strip * TS_LANES - TS_CELL_WIDTH / 2));
-        ts_lanes above = ts_splat(0);
-        ts_piece pieces[3];
-        TS_UNROLL
-        for (int k = 0; k < 3; k++) {
-            ts_piece piece = ts_piece_of(slopes[k], column, (float)top, &above);
-            pieces[count] = piece;
-            count += ts_any_negative((ts_int_lanes)(0 - piece.width) &
-                                     (ts_int_lanes)(piece.top - (float)(bottom - top)));
-        }
-        ts_pixel *pixels = canvas->pixels[strip];
-        if (count == 0)
-            ts_smooth_strip(pixels, top, bottom, &ink, above, pieces, 0);
-        else if (count == 1)
-            ts_smooth_strip(pixels, top, bottom, &ink, above, pieces, 1);
-        else if (count == 2)
-            ts_smooth_strip(pixels, top, bottom, &ink, above, pieces, 2);
-        else
-            ts_smooth_strip(pixels, top, bottom, &ink, above, pieces, 3);
+    for (int k = 0; k < 3; k++) {
+        ts_slope slope = {batch->top_x[k][i], batch->bottom_x[k][i], batch->y[k][i],
+                          batch->rise[k][i], batch->run[k][i]};
+        pieces[k] = ts_piece_of(slope, column, (float)top, &above);
     }
+    if (bottom - top <= TS_FEW_ROWS) {
+        ts_smooth_strip(strip, top, bottom, &ink, above, pieces, 3);
+        return;
+    }
+    ts_piece crossing[3];
+    int count = 0;
+    TS_UNROLL
+    for (int k = 0; k < 3; k++) {
+        crossing[count] = pieces[k];
+        count += ts_any_negative((ts_int_lanes)(0 - pieces[k].width) &
+                                 (ts_int_lanes)(pieces[k].top - (float)(bottom - top)));
+    }
+    if (count == 0)
+        ts_smooth_strip(strip, top, bottom, &ink, above, crossing, 0);
+    else if (count == 1)
+        ts_smooth_strip(strip, top, bottom, &ink, above, crossing, 1);
+    else if (count == 2)
+        ts_smooth_strip(strip, top, bottom, &ink, above, crossing, 2);
+    else
+        ts_smooth_strip(strip, top, bottom, &ink, above, pieces, 3);
 }
 
 #endif

@@ -1,0 +1,148 @@
+/* Prepares a batch, in loops over its triangles that the compiler vectorises. */
+#include "draw/batch.h"
+
+#include <string.h>
+
+#include "draw/blend.h"
+
+enum { SHAPE_WORDS = sizeof(ts_shape) / sizeof(int32_t) };
+
+/* The shapes, with a row for each of their words. */
+typedef struct __attribute__((aligned(64))) shape_rows {
+    int32_t words[SHAPE_WORDS][TS_BATCH];
+} shape_rows;
+
+/* One edge of each, about the middle of the cell's top. */
+typedef struct __attribute__((aligned(64))) edge_rows {
+    float a[TS_BATCH], b[TS_BATCH], c[TS_BATCH];
+} edge_rows;
+
+/* In pixels from the same place. */
+typedef struct __attribute__((aligned(64))) box_rows {
+    float x0[TS_BATCH], y0[TS_BATCH], x1[TS_BATCH], y1[TS_BATCH];
+} box_rows;
+
+TS_INLINE void gather_shapes(const ts_bin *bin, const uint32_t *slots, size_t count, size_t padded,
+                             shape_rows *restrict to) {
+    _Alignas(64) int32_t words[TS_BATCH][SHAPE_WORDS];
+    for (size_t i = 0; i < padded; i++)
+        memcpy(words[i], bin->shapes + slots[TS_MIN(i, count - 1)], sizeof words[i]);
+    for (size_t i = 0; i < padded; i++) {
+        TS_UNROLL
+        for (int word = 0; word < SHAPE_WORDS; word++)
+            to->words[word][i] = words[i][word];
+    }
+}
+
+TS_INLINE ts_shape shape_at(const shape_rows *rows, size_t i) {
+    const int32_t(*w)[TS_BATCH] = rows->words;
+    ts_shape shape = {
+        {w[0][i], w[1][i], w[2][i]}, {w[3][i], w[4][i], w[5][i]}, (uint32_t)w[6][i], 0};
+    return shape;
+}
+
+/* Returns the height of the tallest. */
+TS_INLINE int32_t find_boxes(const shape_rows *shapes, size_t padded, ts_box bin, int32_t middle,
+                             box_rows *restrict to) {
+    int32_t tallest = 0;
+    for (size_t i = 0; i < padded; i++) {
+        ts_shape shape = shape_at(shapes, i);
+        ts_box box = ts_shape_box(&shape, false, bin);
+        to->x0[i] = (float)(box.x0 - middle);
+        to->x1[i] = (float)(box.x1 - middle);
+        to->y0[i] = (float)(box.y0 - bin.y0);
+        to->y1[i] = (float)(box.y1 - bin.y0);
+        tallest = TS_MAX(tallest, box.y1 - box.y0);
+    }
+    return tallest;
+}
+
+TS_INLINE void find_inks(const shape_rows *shapes, size_t padded, ts_batch *restrict to) {
+    for (size_t i = 0; i < padded; i++) {
+        ts_shape shape = shape_at(shapes, i);
+        ts_ink ink = ts_ink_of(&shape);
+        to->red[i] = ink.red;
+        to->green[i] = ink.green;
+        to->blue[i] = ink.blue;
+        to->hides[i] = ink.hides;
+    }
+    memcpy(to->opacity, shapes->words[offsetof(ts_shape, opacity) / sizeof(int32_t)],
+           sizeof to->opacity);
+}
+
+/* In two loops, since only AVX-512 can vectorise the first. */
+TS_INLINE void find_slopes(const shape_rows *shapes, size_t padded, int k, int32_t middle,
+                           int32_t top, edge_rows *restrict edges, ts_batch *restrict to) {
+    for (size_t i = 0; i < padded; i++) {
+        ts_shape shape = shape_at(shapes, i);
+        ts_edge edge = ts_edge_of(&shape, k, middle, top);
+        edges->a[i] = (float)edge.a;
+        edges->b[i] = (float)edge.b;
+        edges->c[i] = (float)edge.c;
+    }
+    for (size_t i = 0; i < padded; i++) {
+        ts_shape shape = shape_at(shapes, i);
+        ts_slope slope = ts_slope_from(&shape, k, middle, edges->a[i], edges->b[i], edges->c[i]);
+        to->top_x[k][i] = slope.top_x;
+        to->bottom_x[k][i] = slope.bottom_x;
+        to->y[k][i] = slope.y;
+        to->rise[k][i] = slope.rise;
+        to->run[k][i] = slope.run;
+    }
+}
+
+TS_INLINE ts_lanes lanes_at(const float *row, size_t i) {
+    ts_lanes lanes;
+    memcpy(&lanes, row + i, sizeof lanes);
+    return lanes;
+}
+
+/* For a vector of triangles from the i-th. Without `edges` it goes by their boxes alone. */
+TS_INLINE void find_rows(const box_rows *boxes, const edge_rows *edges, size_t i, size_t count,
+                         float first_x, ts_batch *restrict to) {
+    ts_crossing crossings[3];
+    TS_UNROLL
+    for (int k = 0; edges && k < 3; k++) {
+        ts_lanes a = lanes_at(edges[k].a, i), b = lanes_at(edges[k].b, i);
+        const float slack = TS_BLOCK_SLACK;
+        ts_lanes c = lanes_at(edges[k].c, i) * (1.0f / TS_SUBPIXELS) +
+                     ts_lanes_max(a * (TS_LANES + slack), a * -slack) +
+                     ts_lanes_max(b * (1 + slack), b * -slack);
+        crossings[k] = ts_crossing_of(a, b, c);
+    }
+    const ts_int_lanes real = TS_LANE_INDEX + (int32_t)i - (int32_t)count;
+    TS_UNROLL
+    for (int strip = 0; strip < TS_STRIPS; strip++) {
+        float x = first_x + (float)(strip * TS_LANES);
+        ts_lanes top = lanes_at(boxes->y0, i), bottom = lanes_at(boxes->y1, i);
+        TS_UNROLL
+        for (int k = 0; edges && k < 3; k++)
+            ts_trim_rows(&crossings[k], ts_splat(x), &top, &bottom);
+        ts_int_lanes meets = real & ts_sign_of(lanes_at(boxes->x0, i) - (x + TS_LANES)) &
+                             ts_sign_of(x - lanes_at(boxes->x1, i));
+        ts_int_lanes rows[2] = {ts_to_int(top), ts_to_int(bottom) & meets >> 31};
+        memcpy(to->top[strip] + i, &rows[0], sizeof rows[0]);
+        memcpy(to->bottom[strip] + i, &rows[1], sizeof rows[1]);
+    }
+}
+
+void TS_SIMD(ts_prepare_batch)(const ts_bin *bin, const uint32_t *slots, uint32_t count,
+                               ts_batch *batch) {
+    const size_t padded = TS_ROUND_UP((size_t)count, TS_LANES);
+    const ts_box box = bin->box;
+    const int32_t middle = (box.x0 & -TS_CELL_WIDTH) + TS_CELL_WIDTH / 2;
+    shape_rows shapes;
+    box_rows boxes;
+    edge_rows edges[3];
+    gather_shapes(bin, slots, count, padded, &shapes);
+    find_inks(&shapes, padded, batch);
+    TS_UNROLL
+    for (int k = 0; k < 3; k++)
+        find_slopes(&shapes, padded, k, middle, box.y0, &edges[k], batch);
+    bool trims = find_boxes(&shapes, padded, box, middle, &boxes) > TS_FEW_ROWS;
+    for (size_t i = 0; i < padded; i += TS_LANES)
+        if (trims)
+            find_rows(&boxes, edges, i, count, (float)(box.x0 - middle), batch);
+        else
+            find_rows(&boxes, NULL, i, count, (float)(box.x0 - middle), batch);
+}
