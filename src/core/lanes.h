@@ -277,6 +277,17 @@ TS_INLINE bool ts_any_negative(ts_int_lanes a) {
     return ts_negative_lanes(a) != 0;
 }
 
+/* `value` where a >= least, and 0 elsewhere. */
+TS_INLINE ts_lanes ts_if_at_least(ts_lanes a, float least, ts_lanes value) {
+#if defined(TS_AVX512)
+    return _mm512_maskz_mov_ps(_mm512_cmp_ps_mask(a, ts_splat(least), _CMP_GE_OQ), value);
+#elif defined(TS_AVX2)
+    return _mm256_and_ps(_mm256_cmp_ps(a, ts_splat(least), _CMP_GE_OQ), value);
+#else
+    return ts_pick(ts_sign_of(a - least), ts_splat(0), value);
+#endif
+}
+
 /* Clamps to 0..top, where top is at most 1. */
 TS_INLINE ts_lanes ts_saturate_to(ts_lanes a, ts_lanes top) {
     return ts_lanes_min(ts_lanes_max(a, ts_splat(0)), top);

@@ -11,9 +11,8 @@ typedef struct __attribute__((aligned(64))) ts_batch {
     float top_x[3][TS_BATCH], bottom_x[3][TS_BATCH], y[3][TS_BATCH], rise[3][TS_BATCH],
         run[3][TS_BATCH]; /* each edge's ts_slope */
     float red[TS_BATCH], green[TS_BATCH], blue[TS_BATCH], opacity[TS_BATCH], hides[TS_BATCH];
-    /* The rows of each strip that it may touch, which are none if top >= bottom. Up to a whole
-     * vector, triangles past the last have none. */
-    int32_t top[TS_STRIPS][TS_BATCH], bottom[TS_STRIPS][TS_BATCH];
+    uint64_t touches[TS_STRIPS][TS_BATCH / 64]; /* a bit for each triangle */
+    int32_t top[TS_STRIPS][TS_BATCH], bottom[TS_STRIPS][TS_BATCH]; /* of the rows that it may */
 } ts_batch;
 
 void TS_SIMD(ts_prepare_batch)(const ts_bin *bin, const uint32_t *slots, uint32_t count,

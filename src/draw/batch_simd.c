@@ -38,6 +38,7 @@ TS_INLINE ts_shape shape_at(const shape_rows *rows, size_t i) {
     const int32_t(*w)[TS_BATCH] = rows->words;
     ts_shape shape = {
         {w[0][i], w[1][i], w[2][i]}, {w[3][i], w[4][i], w[5][i]}, (uint32_t)w[6][i], 0};
+    memcpy(&shape.opacity, &w[7][i], sizeof shape.opacity);
     return shape;
 }
 
@@ -64,10 +65,9 @@ TS_INLINE void find_inks(const shape_rows *shapes, size_t padded, ts_batch *rest
         to->red[i] = ink.red;
         to->green[i] = ink.green;
         to->blue[i] = ink.blue;
+        to->opacity[i] = ink.opacity;
         to->hides[i] = ink.hides;
     }
-    memcpy(to->opacity, shapes->words[offsetof(ts_shape, opacity) / sizeof(int32_t)],
-           sizeof to->opacity);
 }
 
 /* In two loops, since only AVX-512 can vectorise the first. */
@@ -120,7 +120,8 @@ TS_INLINE void find_rows(const box_rows *boxes, const edge_rows *edges, size_t i
             ts_trim_rows(&crossings[k], ts_splat(x), &top, &bottom);
         ts_int_lanes meets = real & ts_sign_of(lanes_at(boxes->x0, i) - (x + TS_LANES)) &
                              ts_sign_of(x - lanes_at(boxes->x1, i));
-        ts_int_lanes rows[2] = {ts_to_int(top), ts_to_int(bottom) & meets >> 31};
+        ts_int_lanes rows[2] = {ts_to_int(top), ts_to_int(bottom)};
+        to->touches[strip][i / 64] |= (uint64_t)ts_negative_lanes(meets & (rows[0] - rows[1])) << i % 64;
         memcpy(to->top[strip] + i, &rows[0], sizeof rows[0]);
         memcpy(to->bottom[strip] + i, &rows[1], sizeof rows[1]);
     }
@@ -139,6 +140,7 @@ void TS_SIMD(ts_prepare_batch)(const ts_bin *bin, const uint32_t *slots, uint32_
     TS_UNROLL
     for (int k = 0; k < 3; k++)
         find_slopes(&shapes, padded, k, middle, box.y0, &edges[k], batch);
+    memset(batch->touches, 0, sizeof batch->touches);
     bool trims = find_boxes(&shapes, padded, box, middle, &boxes) > TS_FEW_ROWS;
     for (size_t i = 0; i < padded; i += TS_LANES)
         if (trims)

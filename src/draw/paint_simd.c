@@ -90,40 +90,22 @@ static bool blend_sharp(ts_canvas *canvas, const ts_bin *bin) {
     return false;
 }
 
-/* Lists the triangles of a batch that touch a strip, and returns how many. */
-TS_INLINE uint32_t list_strip(const ts_batch *batch, uint32_t count, int strip, uint32_t *list) {
-    uint32_t listed = 0;
-    for (uint32_t first = 0; first < count; first += 64) {
-        uint64_t bits = 0;
-        for (uint32_t i = first; i < TS_MIN(count, first + 64); i += TS_LANES) {
-            ts_int_lanes top, bottom;
-            memcpy(&top, batch->top[strip] + i, sizeof top);
-            memcpy(&bottom, batch->bottom[strip] + i, sizeof bottom);
-            bits |= (uint64_t)ts_negative_lanes(top - bottom) << i % 64;
-        }
-        listed += ts_list_bits(bits, first, list + listed);
-    }
-    return listed;
-}
-
 static void blend_strip(ts_canvas *canvas, const ts_bin *bin, int strip, const ts_batch *batch,
-                        uint32_t count) {
+                        size_t word) {
     enum { TRIM_ROWS = TRIM_EVERY / TS_BIN_WIDTH };
-    uint32_t list[TS_BATCH + TS_LIST_STEP], listed = list_strip(batch, count, strip, list);
-    if (!listed)
-        return;
     ts_touch_strips(canvas, bin, 1u << strip);
     const ts_lanes column = ts_to_float(
         TS_LANE_INDEX + (bin->box.x0 % TS_CELL_WIDTH + strip * TS_LANES - TS_CELL_WIDTH / 2));
     ts_pixel *pixels = canvas->pixels[strip];
     int32_t open_top = canvas->top[strip], open_bottom = canvas->bottom[strip];
-    for (uint32_t next = 0; next < listed && open_top < open_bottom;) {
-        for (int32_t rows = 0; next < listed && rows < TRIM_ROWS; next++) {
-            int32_t top = TS_MAX(batch->top[strip][list[next]], open_top);
-            int32_t bottom = TS_MIN(batch->bottom[strip][list[next]], open_bottom);
+    for (uint64_t rest = batch->touches[strip][word]; rest && open_top < open_bottom;) {
+        for (int32_t rows = 0; rest && rows < TRIM_ROWS; rest &= rest - 1) {
+            size_t i = word * 64 + (size_t)__builtin_ctzll(rest);
+            int32_t top = TS_MAX(batch->top[strip][i], open_top);
+            int32_t bottom = TS_MIN(batch->bottom[strip][i], open_bottom);
             if (top >= bottom)
                 continue;
-            ts_paint_smooth(pixels, column, top, bottom, batch, list[next]);
+            ts_paint_smooth(pixels, column, top, bottom, batch, i);
             rows += bottom - top;
         }
         trim_strip(pixels, &open_top, &open_bottom);
@@ -140,8 +122,9 @@ static bool blend_smooth(ts_canvas *canvas, const ts_bin *bin) {
     for (start_queue(&q, bin); refill(&q);) {
         TS_SIMD(ts_prepare_batch)(bin, q.slots, q.count, &batch);
         for (int strip = 0; strip < TS_STRIPS; strip++)
-            if (canvas->top[strip] < canvas->bottom[strip])
-                blend_strip(canvas, bin, strip, &batch, q.count);
+            for (size_t word = 0; word * 64 < q.count; word++)
+                if (batch.touches[strip][word])
+                    blend_strip(canvas, bin, strip, &batch, word);
         if (!ts_any_negative(canvas->top - canvas->bottom))
             return true;
     }

@@ -140,7 +140,7 @@ TS_INLINE void ts_smooth_strip(ts_pixel *strip, int top, int bottom, const ts_in
             to_bottom = ts_add_area(to_bottom, pieces + k, y);
         ts_lanes opacity = ink->opacity * ts_smooth_coverage(above, to_top, to_bottom);
         ts_blend_under(pixel, ink,
-                       ts_pick(ts_closed(pixel), ts_splat(0), pixel->through * opacity));
+                       ts_if_at_least(pixel->through, TS_OPEN, pixel->through * opacity));
         to_top = to_bottom;
     }
 }
