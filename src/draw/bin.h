@@ -21,6 +21,7 @@ enum {
     TS_BIN_BYTES =
         TS_BIN_WIDTH * (TS_BIN_HEIGHT + 2) * TS_SAVED_PIXEL_BYTES, /* holds a ts_canvas */
     TS_MOST_LINES = TRISPAWN_MAX_SIDE / TS_BIN_HEIGHT,
+    TS_NARROW_BIN_WIDTH = 16, /* a whole number of strips */
     TS_LIST_STEP = 4,
     TS_SETUP_WORDS = 64 /* of 64 slots each, in one task */
 };
@@ -63,6 +64,7 @@ typedef struct ts_bin {
 typedef struct ts_stripe {
     uint32_t picture;
     ts_box box;
+    uint32_t bin_width, columns; /* narrower and more than the pass's, if it is crowded */
     uint32_t *slots; /* [population + TS_LIST_STEP] */
     uint64_t *bits;  /* [columns][words] */
     uint32_t words;

@@ -32,11 +32,13 @@ void TS_SIMD(ts_bin_stripe)(const ts_cpu_pass *work, size_t index, ts_stripe *st
     const ts_shape *shapes = work->shapes + (size_t)stripe->picture * work->words * 64;
     const ts_box area = stripe->box;
     bool centres = ts_samples_centres(work->pass.style.rule);
+    const uint32_t columns = stripe->columns;
+    const int width_bits = __builtin_ctz(stripe->bin_width);
     uint32_t *slots = stripe->slots;
     uint32_t count = list_slots(work->stripe_bits + index * work->words, work->words, slots);
     stripe->words = TS_CEIL_DIV(count, 64);
     uint64_t marks[TS_MOST_LINES + 1];
-    memset(marks, 0, (work->columns + 1) * sizeof marks[0]);
+    memset(marks, 0, (columns + 1) * sizeof marks[0]);
     for (uint32_t i = 0; i < count; i++) {
         __builtin_prefetch(shapes + slots[TS_MIN(i + PREFETCH_AHEAD, count - 1)]);
         const ts_shape *shape = shapes + slots[i];
@@ -44,9 +46,9 @@ void TS_SIMD(ts_bin_stripe)(const ts_cpu_pass *work, size_t index, ts_stripe *st
         if (box.x1 - box.x0 > 2 * TS_BIN_WIDTH && !work->pass.style.corners)
             box = trim_to_edges(shape, box);
         if (box.x0 < box.x1)
-            ts_mark_lines(marks, (uint32_t)box.x0 / TS_BIN_WIDTH,
-                          (uint32_t)(box.x1 - 1) / TS_BIN_WIDTH, i % 64);
+            ts_mark_lines(marks, (uint32_t)box.x0 >> width_bits,
+                          (uint32_t)(box.x1 - 1) >> width_bits, i % 64);
         if (i % 64 == 63 || i == count - 1)
-            ts_flush_marks(marks, work->columns, stripe->bits + i / 64, stripe->words);
+            ts_flush_marks(marks, columns, stripe->bits + i / 64, stripe->words);
     }
 }

@@ -69,21 +69,26 @@ TS_INLINE trispawn_frame ts_plain_frame(const ts_pass *pass, const ts_bin *bin) 
     };
 }
 
-TS_INLINE void ts_store_plain(const ts_canvas *canvas, const ts_pass *pass, const ts_bin *bin) {
+/* Only rows top to bottom - 1 of the strip are read. The others are bare background. */
+TS_INLINE void ts_store_plain_strip(const ts_pixel *pixels, const ts_pass *pass, const ts_bin *bin,
+                                    int strip, size_t top, size_t bottom) {
     const trispawn_frame frame = ts_plain_frame(pass, bin);
-    ts_int_lanes color = (ts_int_lanes){0} + (int32_t)pass->under_color;
-    ts_pixel under = ts_unpack(color);
-    for (size_t strip = 0; strip < frame.width / TS_LANES; strip++) {
-        if (canvas->written >> strip & 1)
-            continue;
-        if (canvas->blank >> strip & 1)
-            for (size_t row = 0; row < frame.height; row++)
-                ts_write_lanes(&frame, 0, strip * TS_LANES, row, TS_LANES, color);
-        else
-            for (size_t row = 0; row < frame.height; row++)
-                ts_write_lanes(&frame, 0, strip * TS_LANES, row, TS_LANES,
-                               ts_over_solid(&canvas->pixels[strip][row], &under));
-    }
+    const ts_int_lanes color = (ts_int_lanes){0} + (int32_t)pass->under_color;
+    const ts_pixel under = ts_unpack(color);
+    const size_t x = (size_t)strip * TS_LANES;
+    for (size_t row = 0; row < top; row++)
+        ts_write_lanes(&frame, 0, x, row, TS_LANES, color);
+    for (size_t row = top; row < bottom; row++)
+        ts_write_lanes(&frame, 0, x, row, TS_LANES, ts_over_solid(pixels + row, &under));
+    for (size_t row = bottom; row < frame.height; row++)
+        ts_write_lanes(&frame, 0, x, row, TS_LANES, color);
+}
+
+TS_INLINE void ts_store_plain(const ts_canvas *canvas, const ts_pass *pass, const ts_bin *bin) {
+    for (int strip = 0; strip < (bin->box.x1 - bin->box.x0) / TS_LANES; strip++)
+        if (!(canvas->written >> strip & 1))
+            ts_store_plain_strip(canvas->pixels[strip], pass, bin, strip, 0,
+                                 canvas->blank >> strip & 1 ? 0 : (size_t)(bin->box.y1 - bin->box.y0));
 }
 
 TS_INLINE void ts_store_any(const ts_canvas *canvas, const ts_pass pass, const ts_bin bin) {

@@ -13,7 +13,11 @@ typedef struct queue {
 
 TS_INLINE void start_queue(queue *q, const ts_bin *bin) {
     q->bin = bin;
-    q->word = q->next = q->count = 0;
+    q->next = q->count = 0;
+    uint32_t word = 0;
+    while (word < bin->words && !bin->bits[word]) /* beside a crowd, bitmaps are long and empty */
+        word++;
+    q->word = word;
 }
 
 static bool refill(queue *q) {
@@ -94,8 +98,7 @@ static void blend_strip(ts_canvas *canvas, const ts_bin *bin, int strip, const t
                         size_t word) {
     enum { TRIM_ROWS = TRIM_EVERY / TS_BIN_WIDTH };
     ts_touch_strips(canvas, bin, 1u << strip);
-    const ts_lanes column = ts_to_float(
-        TS_LANE_INDEX + (bin->box.x0 % TS_CELL_WIDTH + strip * TS_LANES - TS_CELL_WIDTH / 2));
+    const ts_lanes column = ts_columns_of(bin, strip);
     ts_pixel *pixels = canvas->pixels[strip];
     int32_t open_top = canvas->top[strip], open_bottom = canvas->bottom[strip];
     for (uint64_t rest = batch->touches[strip][word]; rest && open_top < open_bottom;) {
@@ -160,11 +163,15 @@ static bool blend_figures(const ts_cpu_pass *work, ts_canvas *canvas, const ts_b
     return false;
 }
 
-static void paint_sparse(ts_canvas *canvas, const ts_pass *pass, const ts_bin *bin) {
+static void paint_sparse(ts_canvas *canvas, const ts_pass *pass, const ts_bin *bin, bool sharp) {
     queue q;
     start_queue(&q, bin);
-    if (refill(&q) && q.word == bin->words && q.count <= TS_SPARSE_BIN)
-        ts_paint_sparse(canvas, pass, bin, q.slots, q.count);
+    if (!refill(&q) || q.word < bin->words || q.count > TS_SPARSE_BIN)
+        return;
+    if (sharp)
+        ts_paint_sparse_sharp(canvas, pass, bin, q.slots, q.count);
+    else
+        ts_paint_sparse_smooth(canvas, pass, bin, q.slots, q.count);
 }
 
 /* The first pass moves `pixels` to the save area, and later ones work on them there. */
@@ -186,15 +193,16 @@ static void blend_bin(ts_cpu_pass *work, const ts_bin *bin) {
     if (!pass->resumes) {
         ts_open_rows(canvas, bin);
         canvas->blank = TS_ALL_STRIPS;
-        if (sharp && !pass->style.corners && pass->last && ts_is_plain(pass, bin))
-            paint_sparse(canvas, pass, bin);
+        if (!pass->style.corners && pass->last && ts_is_plain(pass, bin))
+            paint_sparse(canvas, pass, bin, sharp);
     }
     bool finished = canvas->written == TS_ALL_STRIPS ||
                     (pass->style.corners ? blend_figures(work, canvas, bin, sharp)
                      : sharp             ? blend_sharp(canvas, bin)
                                          : blend_smooth(canvas, bin));
     if (finished || pass->last || !trim_finished(canvas, bin)) {
-        bin->state->finished_at = pass->first;
+        if (!pass->last) /* narrow bins share a state */
+            bin->state->finished_at = pass->first;
         ts_store_canvas(canvas, pass, bin);
     } else {
         keep_unfinished(work, bin->state, canvas, sizeof *canvas);

@@ -1,5 +1,6 @@
 /* Deals a pass out to the threads. Each takes a whole stripe, whose shapes then stay in its cache.
- * Once no stripe is left, a thread helps with the bins of the others', so all end together. */
+ * Once no stripe is left, a thread helps with the bins of the others', so all end together.
+ * A crowded stripe has narrow bins, or a few threads would do all of its work. */
 #include "draw/bin.h"
 
 #include <sched.h>
@@ -21,6 +22,7 @@ typedef struct plan {
     size_t stripes;  /* of all the pictures */
     uint8_t *rooms;  /* one for each worker, or for each stripe if those are no more */
     size_t room_count, room_bytes, slots_bytes;
+    size_t crowd; /* shapes that make a stripe crowded */
     atomic_size_t binned;
     atomic_bool cancelled;
 } plan;
@@ -40,6 +42,11 @@ static bool needs_painting(const ts_pass *pass, const ts_bin_state *state) {
     return !pass->resumes || pass->kind == TS_PASS_CIMG || state->finished_at == TS_UNFINISHED;
 }
 
+static uint32_t bin_width(const plan *p, size_t stripe) {
+    return atomic_load(&p->work.population[stripe]) >= p->crowd ? TS_NARROW_BIN_WIDTH
+                                                                : TS_BIN_WIDTH;
+}
+
 static void bin_stripe(plan *p, size_t index, room *own) {
     const ts_cpu_pass *work = &p->work;
     ts_bin_state *states = work->bins + index * work->columns;
@@ -55,29 +62,31 @@ static void bin_stripe(plan *p, size_t index, room *own) {
     own->stripe = (ts_stripe){
         .picture = (uint32_t)(index / work->stripes),
         .box = box,
+        .bin_width = bin_width(p, index),
+        .columns = TS_CEIL_DIV(work->pass.frame.width, bin_width(p, index)),
         .slots = (uint32_t *)(own + 1),
         .bits = (uint64_t *)((uint8_t *)(own + 1) + p->slots_bytes),
     };
     TS_SIMD_PICK(p->context, ts_bin_stripe)(work, index, &own->stripe);
-    atomic_store(&own->unclaimed, (int)work->columns);
+    atomic_store(&own->unclaimed, (int)own->stripe.columns);
 }
 
 static void paint_unclaimed(plan *p, room *from) {
     const ts_stripe *stripe = &from->stripe;
     for (int left;
          atomic_load(&from->unclaimed) > 0 && (left = atomic_fetch_sub(&from->unclaimed, 1)) > 0;) {
-        uint32_t column = p->work.columns - (uint32_t)left;
+        uint32_t column = stripe->columns - (uint32_t)left;
         ts_bin bin = {
             .picture = stripe->picture,
             .box = stripe->box,
-            .state = from->states + column,
+            .state = from->states + column * stripe->bin_width / TS_BIN_WIDTH,
             .shapes = p->work.shapes + (size_t)stripe->picture * p->work.words * 64,
             .slots = stripe->slots,
             .bits = stripe->bits + (size_t)column * stripe->words,
             .words = stripe->words,
         };
-        bin.box.x0 = (int32_t)column * TS_BIN_WIDTH;
-        bin.box.x1 = TS_MIN(bin.box.x1, bin.box.x0 + TS_BIN_WIDTH);
+        bin.box.x0 = (int32_t)(column * stripe->bin_width);
+        bin.box.x1 = TS_MIN(bin.box.x1, bin.box.x0 + (int32_t)stripe->bin_width);
         if (needs_painting(&p->work.pass, bin.state))
             TS_SIMD_PICK(p->context, ts_paint_bin)(&p->work, &bin);
     }
@@ -136,14 +145,30 @@ static trispawn_status reserve_shared(trispawn_context *context, ts_cpu_pass *wo
                       &work->save_area);
 }
 
+/* A crowd is more than two threads' share of the pass. Whole bins stay where their pixels are kept
+ * between passes, for figures, which take a bin for their cell, and where bitmaps would be many. */
+static size_t least_crowd(const plan *p) {
+    enum { SMALLEST = 4096, MOST_COLUMNS = 256 };
+    const ts_pass *pass = &p->work.pass;
+    if (pass->resumes || !pass->last || pass->kind == TS_PASS_PROBE || pass->style.corners ||
+        pass->frame.width > MOST_COLUMNS * TS_NARROW_BIN_WIDTH)
+        return SIZE_MAX;
+    size_t total = 0;
+    for (size_t stripe = 0; stripe < p->stripes; stripe++)
+        total += atomic_load(&p->work.population[stripe]);
+    return TS_MAX(2 * total / p->context->threads + 1, SMALLEST);
+}
+
 static trispawn_status reserve_rooms(plan *p) {
     size_t most = 0;
     for (size_t stripe = 0; stripe < p->stripes; stripe++)
         most = TS_MAX(most, atomic_load(&p->work.population[stripe]));
+    size_t columns = TS_CEIL_DIV(p->work.pass.frame.width,
+                                 most >= p->crowd ? TS_NARROW_BIN_WIDTH : TS_BIN_WIDTH);
     most =
         TS_ROUND_UP(most + TS_LIST_STEP, 8 * (size_t)TS_CACHE_LINE); /* no two rooms share a line */
     p->slots_bytes = most * sizeof(uint32_t);
-    p->room_bytes = sizeof(room) + p->slots_bytes + most / 8 * p->work.columns;
+    p->room_bytes = sizeof(room) + p->slots_bytes + most / 8 * columns;
     p->room_count = TS_MIN(p->context->threads, p->stripes);
     TS_TRY(ts_reserve(p->context, TS_USE_DRAW_WORKERS, TS_SPACE_HOST, p->room_count * p->room_bytes,
                       &p->rooms));
@@ -174,6 +199,7 @@ trispawn_status ts_cpu_set_up(trispawn_context *context, const ts_pass *pass) {
 trispawn_status ts_cpu_paint(trispawn_context *context, const ts_pass *pass, bool *finished) {
     plan p = {0};
     TS_TRY(start_plan(context, pass, &p));
+    p.crowd = least_crowd(&p);
     TS_TRY(reserve_rooms(&p));
     size_t helpers = TS_MIN(context->threads, p.stripes * p.work.columns) - 1;
     ts_parallel_for(context, p.stripes + helpers, paint_task, &p);

@@ -145,8 +145,13 @@ TS_INLINE void ts_smooth_strip(ts_pixel *strip, int top, int bottom, const ts_in
     }
 }
 
-/* Paints triangle i of the batch on some rows of a strip, whose columns count from the middle of
- * the cell. */
+/* A strip's columns, from the middle of its cell. */
+TS_INLINE ts_lanes ts_columns_of(const ts_bin *bin, int strip) {
+    return ts_to_float(TS_LANE_INDEX +
+                       (bin->box.x0 % TS_CELL_WIDTH + strip * TS_LANES - TS_CELL_WIDTH / 2));
+}
+
+/* Paints triangle i of the batch on some rows of a strip. */
 TS_INLINE void ts_paint_smooth(ts_pixel *strip, ts_lanes column, int top, int bottom,
                                const ts_batch *batch, size_t i) {
     const ts_ink ink = {batch->red[i], batch->green[i], batch->blue[i], batch->opacity[i],

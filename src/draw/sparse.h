@@ -1,6 +1,9 @@
-/* A short cut for the sharp rule where shapes are few. A strip that n shapes touch has at most
- * 2^n colours, one for each subset of them. Those are blended once, as the lanes of one
- * vector, and each pixel then looks up its own on the way to the frame, with no canvas between. */
+/* Short cuts for a bin of few shapes, where clearing and storing a canvas would take as long as
+ * painting it. Each strip goes straight to the frame.
+ *
+ * Under the sharp rule, a strip that n shapes touch has at most 2^n colours, one for each subset of
+ * them. Those are blended once, as the lanes of one vector, and each pixel looks up its own. Under
+ * the smooth rule, only the rows that are touched are cleared and blended. */
 #ifndef TS_DRAW_SPARSE_H
 #define TS_DRAW_SPARSE_H
 
@@ -45,7 +48,7 @@ TS_INLINE void ts_sparse_strip(const trispawn_frame *frame, int strip, const ts_
 }
 
 /* Writes the sparse strips of a plain bin, given all of its shapes, and closes them. */
-TS_INLINE void ts_paint_sparse(ts_canvas *canvas, const ts_pass *pass, const ts_bin *bin,
+TS_INLINE void ts_paint_sparse_sharp(ts_canvas *canvas, const ts_pass *pass, const ts_bin *bin,
                                const uint32_t *slots, uint32_t count) {
     ts_sparse_shape shapes[TS_SPARSE_BIN];
     const ts_sparse_shape *in_strip[TS_STRIPS][TS_SPARSE_BIN + 1];
@@ -81,6 +84,31 @@ TS_INLINE void ts_paint_sparse(ts_canvas *canvas, const ts_pass *pass, const ts_
         canvas->written |= 1u << strip;
     }
     canvas->bottom &= ((int32_t)canvas->written >> TS_LANE_INDEX & 1) - 1;
+}
+
+/* Writes all of a plain bin, given all of its shapes. */
+static void ts_paint_sparse_smooth(ts_canvas *canvas, const ts_pass *pass, const ts_bin *bin,
+                                const uint32_t *slots, uint32_t count) {
+    ts_batch batch;
+    ts_pixel pixels[TS_BIN_HEIGHT];
+    const ts_pixel clear = {ts_splat(0), ts_splat(0), ts_splat(0), ts_splat(1)};
+    TS_SIMD(ts_prepare_batch)(bin, slots, count, &batch);
+    for (int strip = 0; strip < (bin->box.x1 - bin->box.x0) / TS_LANES; strip++) {
+        const int32_t *tops = batch.top[strip], *bottoms = batch.bottom[strip];
+        int32_t top = bin->box.y1 - bin->box.y0, bottom = 0;
+        for (uint64_t rest = batch.touches[strip][0]; rest; rest &= rest - 1) {
+            top = TS_MIN(top, tops[__builtin_ctzll(rest)]);
+            bottom = TS_MAX(bottom, bottoms[__builtin_ctzll(rest)]);
+        }
+        for (int32_t row = top; row < bottom; row++)
+            pixels[row] = clear;
+        for (uint64_t rest = batch.touches[strip][0]; rest; rest &= rest - 1) {
+            size_t i = (size_t)__builtin_ctzll(rest);
+            ts_paint_smooth(pixels, ts_columns_of(bin, strip), tops[i], bottoms[i], &batch, i);
+        }
+        ts_store_plain_strip(pixels, pass, bin, strip, (size_t)TS_MIN(top, bottom), (size_t)bottom);
+    }
+    canvas->written = TS_ALL_STRIPS;
 }
 
 #endif
