@@ -11,7 +11,7 @@ typedef struct __attribute__((aligned(64))) ts_batch {
     float top_x[3][TS_BATCH], bottom_x[3][TS_BATCH], y[3][TS_BATCH], rise[3][TS_BATCH],
         run[3][TS_BATCH]; /* each edge's ts_slope */
     float red[TS_BATCH], green[TS_BATCH], blue[TS_BATCH], opacity[TS_BATCH], hides[TS_BATCH];
-    uint64_t touches[TS_STRIPS][TS_BATCH / 64]; /* a bit for each triangle */
+    uint64_t touches[TS_STRIPS][TS_BATCH / 64];                    /* a bit for each triangle */
     int32_t top[TS_STRIPS][TS_BATCH], bottom[TS_STRIPS][TS_BATCH]; /* of the rows that it may */
 } ts_batch;
 

@@ -121,7 +121,8 @@ TS_INLINE void find_rows(const box_rows *boxes, const edge_rows *edges, size_t i
         ts_int_lanes meets = real & ts_sign_of(lanes_at(boxes->x0, i) - (x + TS_LANES)) &
                              ts_sign_of(x - lanes_at(boxes->x1, i));
         ts_int_lanes rows[2] = {ts_to_int(top), ts_to_int(bottom)};
-        to->touches[strip][i / 64] |= (uint64_t)ts_negative_lanes(meets & (rows[0] - rows[1])) << i % 64;
+        to->touches[strip][i / 64] |= (uint64_t)ts_negative_lanes(meets & (rows[0] - rows[1]))
+                                      << i % 64;
         memcpy(to->top[strip] + i, &rows[0], sizeof rows[0]);
         memcpy(to->bottom[strip] + i, &rows[1], sizeof rows[1]);
     }

@@ -65,8 +65,8 @@ typedef struct ts_stripe {
     uint32_t picture;
     ts_box box;
     uint32_t bin_width, columns; /* narrower and more than the pass's, if it is crowded */
-    uint32_t *slots; /* [population + TS_LIST_STEP] */
-    uint64_t *bits;  /* [columns][words] */
+    uint32_t *slots;             /* [population + TS_LIST_STEP] */
+    uint64_t *bits;              /* [columns][words] */
     uint32_t words;
 } ts_stripe;
 

@@ -88,7 +88,8 @@ TS_INLINE void ts_store_plain(const ts_canvas *canvas, const ts_pass *pass, cons
     for (int strip = 0; strip < (bin->box.x1 - bin->box.x0) / TS_LANES; strip++)
         if (!(canvas->written >> strip & 1))
             ts_store_plain_strip(canvas->pixels[strip], pass, bin, strip, 0,
-                                 canvas->blank >> strip & 1 ? 0 : (size_t)(bin->box.y1 - bin->box.y0));
+                                 canvas->blank >> strip & 1 ? 0
+                                                            : (size_t)(bin->box.y1 - bin->box.y0));
 }
 
 TS_INLINE void ts_store_any(const ts_canvas *canvas, const ts_pass pass, const ts_bin bin) {

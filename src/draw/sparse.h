@@ -49,7 +49,7 @@ TS_INLINE void ts_sparse_strip(const trispawn_frame *frame, int strip, const ts_
 
 /* Writes the sparse strips of a plain bin, given all of its shapes, and closes them. */
 TS_INLINE void ts_paint_sparse_sharp(ts_canvas *canvas, const ts_pass *pass, const ts_bin *bin,
-                               const uint32_t *slots, uint32_t count) {
+                                     const uint32_t *slots, uint32_t count) {
     ts_sparse_shape shapes[TS_SPARSE_BIN];
     const ts_sparse_shape *in_strip[TS_STRIPS][TS_SPARSE_BIN + 1];
     int counts[TS_STRIPS] = {0};
@@ -88,7 +88,7 @@ TS_INLINE void ts_paint_sparse_sharp(ts_canvas *canvas, const ts_pass *pass, con
 
 /* Writes all of a plain bin, given all of its shapes. */
 static void ts_paint_sparse_smooth(ts_canvas *canvas, const ts_pass *pass, const ts_bin *bin,
-                                const uint32_t *slots, uint32_t count) {
+                                   const uint32_t *slots, uint32_t count) {
     ts_batch batch;
     ts_pixel pixels[TS_BIN_HEIGHT];
     const ts_pixel clear = {ts_splat(0), ts_splat(0), ts_splat(0), ts_splat(1)};

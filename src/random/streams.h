@@ -5,7 +5,8 @@
 #include "random/fill.h"
 #include "random/tiles.h"
 
-/* Writes `count` blocks of the stream of plain arrays, and maybe more up to a multiple of TS_PHILOX_STEP.
+/* Writes `count` blocks of the stream of plain arrays, and maybe more up to a multiple of
+ * TS_PHILOX_STEP.
  */
 typedef void ts_philox_run_fn(uint64_t seed, uint64_t block, size_t count, uint32_t *words);
 TS_SIMD_DECLARE(ts_philox_run_fn, ts_philox_run);

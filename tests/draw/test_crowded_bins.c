@@ -1,4 +1,5 @@
-/* Shapes that crowd into a few bins, which the GPU paints another way, give the CPU's pixels. */
+/* Shapes that crowd into a few bins, which the GPU and many threads each paint another way, give
+ * the pixels of one thread. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,6 +33,40 @@ static void compare(const char *const *recipes, size_t count) {
     trispawn_context_destroy(gpu);
 }
 
+/* Sixteen threads make a stripe crowded, and one does not. */
+static void compare_threads(trispawn_simd simd) {
+    static const char *const RECIPES[] = {
+        "rule = smooth",
+        "rule = sharp\nbackground = classic",
+        "rule = cimg\nopacity = 0.1..0.5",
+        "x = normal:325,20\nopacity = 0.1..1",
+        "rule = sharp\nx = normal:128,30\nopacity = 0.1..1",
+        "radius = power:0.5,90,3\nblend = add\nbackground = transparent",
+        "shape = disc\ncount = 10000",
+    };
+    trispawn_context *many = cpu_context(16, simd), *one = cpu_context(1, TRISPAWN_SIMD_AUTO);
+    for (size_t i = 0; i < sizeof RECIPES / sizeof *RECIPES; i++)
+        if (hash_of_render(many, RECIPES[i]) != hash_of_render(one, RECIPES[i]))
+            fail_msg("the pixels differ with:\n%s", RECIPES[i]);
+    trispawn_context_destroy(one);
+    trispawn_context_destroy(many);
+}
+
+static void narrow_bins_in_portable_code(void **state) {
+    (void)state;
+    compare_threads(TRISPAWN_SIMD_PORTABLE);
+}
+
+static void narrow_bins_with_avx2(void **state) {
+    (void)state;
+    compare_threads(TRISPAWN_SIMD_AVX2);
+}
+
+static void narrow_bins_with_avx512(void **state) {
+    (void)state;
+    compare_threads(TRISPAWN_SIMD_AVX512);
+}
+
 static void every_painter_gpu(void **state) {
     (void)state;
     static const char *const RECIPES[] = {
@@ -56,8 +91,10 @@ static void several_passes_gpu(void **state) {
 }
 
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_painter_gpu),
-                                       cmocka_unit_test(several_passes_gpu)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(narrow_bins_in_portable_code), cmocka_unit_test(narrow_bins_with_avx2),
+        cmocka_unit_test(narrow_bins_with_avx512), cmocka_unit_test(every_painter_gpu),
+        cmocka_unit_test(several_passes_gpu)};
     filter_tests(argc, argv);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
