@@ -112,9 +112,12 @@ static void beside_one_thread(trispawn_context *one, trispawn_context *all, cons
     uint32_t threads = trispawn_thread_count(all);
     std::string name = std::string(rule == TRISPAWN_RULE_SHARP ? "sharp " : "smooth ") +
                        scene.name + ", " + std::to_string(threads) + " threads";
-    double target = threads == 2 ? 1.7 : threads == 16 ? 10 : 0;
-    report(name.c_str(), median(together), "1 thread", median(alone),
-           scene.name == DUST.name ? target : 0);
+    double target = 0;
+    if (scene.name == DUST.name)
+        target = threads == 2 ? 1.7 : threads == 16 ? 10 : 0;
+    else if (scene.name == CLUMP.name && threads == 16)
+        target = 8;
+    report(name.c_str(), median(together), "1 thread", median(alone), target);
 }
 
 /* It includes the frame, which is first touched while it is drawn. */
@@ -131,7 +134,8 @@ int main(int argc, char **argv) {
     const struct {
         Scene scene;
         double sharp, smooth;
-    } targets[] = {{CLASSIC, 1, 0}, {HD, 3, 5}, {DUST, 4, 4}, {DENSE, 100, 100}};
+    } targets[] = {{CLASSIC, 1, 0},   {HD, 3, 5},   {DUST, 4, 4},
+                   {DENSE, 100, 100}, {HAZE, 0, 0}, {CLUMP, 0, 0}};
     for (const auto &target : targets) {
         if (chosen(argc, argv, std::string("sharp ") + target.scene.name))
             beside_cimg(one, target.scene, TRISPAWN_RULE_SHARP, target.sharp);
@@ -141,7 +145,7 @@ int main(int argc, char **argv) {
     if (chosen(argc, argv, "cimg"))
         beside_cimg(one, DENSE_OPAQUE, CIMG_RULE, 30);
     if (chosen(argc, argv, "threads"))
-        for (const Scene &scene : {HD, DENSE, DUST, HAZE})
+        for (const Scene &scene : {HD, DENSE, DUST, HAZE, CLUMP})
             for (trispawn_rule rule : {TRISPAWN_RULE_SHARP, TRISPAWN_RULE_SMOOTH})
                 beside_one_thread(one, all, scene, rule);
     if (chosen(argc, argv, "awkward"))

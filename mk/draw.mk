@@ -5,7 +5,8 @@ $(OBJ)/src/draw/setup_simd.c%o $(OBJ)/src/draw/batch_simd.c%o: ALL_CFLAGS += -O3
 
 # Peers get the compiler's best. Set this for another processor when the programs will run there.
 PEER_FLAGS ?= -O3 -march=native
-PEERS := support/cimg_peer bench_draw_cpu bench_shapes_cpu bench_motion_cpu bench_process
+PEERS := support/cimg_peer bench_draw_cpu bench_shapes_cpu bench_motion_cpu bench_process \
+    bench_spawn_cpu
 $(PEERS:%=$(OBJ)/bench/%.cpp.o): private ALL_CXXFLAGS += $(PEER_FLAGS)
 
 $(BUILD)/bench/bench_draw_cpu: PROGRAM_LIBS = -lagg -lcairo
