@@ -154,12 +154,16 @@ TS_LANES_INLINE ts_piece ts_piece_of(ts_slope slope, ts_lanes column, float orig
     return piece;
 }
 
+/* `depth` is how far a height lies below the piece's top, with the piece's sign. */
+TS_LANES_INLINE ts_lanes ts_add_area_to_depth(ts_lanes sum, const ts_piece *piece, ts_lanes depth) {
+    ts_lanes passed = ts_saturate_to(depth * piece->run, piece->width);
+    return ts_lanes_fma(passed, ts_lanes_fma(passed, piece->bend, depth), sum);
+}
+
 /* Adds the signed area between the piece and height y. It adds exactly nothing where the piece has
  * no width or starts at y or below. */
 TS_LANES_INLINE ts_lanes ts_add_area(ts_lanes sum, const ts_piece *piece, ts_lanes y) {
-    ts_lanes depth = ts_lanes_fma(piece->sign, y, piece->start);
-    ts_lanes passed = ts_saturate_to(depth * piece->run, piece->width);
-    return ts_lanes_fma(passed, ts_lanes_fma(passed, piece->bend, depth), sum);
+    return ts_add_area_to_depth(sum, piece, ts_lanes_fma(piece->sign, y, piece->start));
 }
 
 /* A pixel's coverage, from the three edges' area down to its top and to its bottom. */

@@ -128,16 +128,15 @@ TS_INLINE void ts_paint_sharp(ts_canvas *canvas, const ts_bin *bin, const ts_sha
 /* `count` is a constant wherever this is inlined. */
 TS_INLINE void ts_smooth_strip(ts_pixel *strip, int top, int bottom, const ts_ink *ink,
                                ts_lanes above, const ts_piece *pieces, int count) {
-    ts_lanes y = ts_splat(0), to_top = ts_splat(0);
+    ts_lanes to_top = ts_splat(0), depths[3]; /* heights subtract exactly, so these can be stepped */
     TS_UNROLL
     for (int k = 0; k < count; k++)
-        to_top = ts_add_area(to_top, pieces + k, y);
+        to_top = ts_add_area_to_depth(to_top, pieces + k, depths[k] = pieces[k].start);
     for (ts_pixel *pixel = strip + top; pixel < strip + bottom; pixel++) {
         ts_lanes to_bottom = ts_splat(0);
-        y += 1;
         TS_UNROLL
         for (int k = 0; k < count; k++)
-            to_bottom = ts_add_area(to_bottom, pieces + k, y);
+            to_bottom = ts_add_area_to_depth(to_bottom, pieces + k, depths[k] += pieces[k].sign);
         ts_lanes opacity = ink->opacity * ts_smooth_coverage(above, to_top, to_bottom);
         ts_blend_under(pixel, ink,
                        ts_if_at_least(pixel->through, TS_OPEN, pixel->through * opacity));
