@@ -13,6 +13,7 @@ typedef struct __attribute__((aligned(64))) ts_batch {
     float red[TS_BATCH], green[TS_BATCH], blue[TS_BATCH], opacity[TS_BATCH], hides[TS_BATCH];
     uint64_t touches[TS_STRIPS][TS_BATCH / 64];                    /* a bit for each triangle */
     int32_t top[TS_STRIPS][TS_BATCH], bottom[TS_STRIPS][TS_BATCH]; /* of the rows that it may */
+    bool is_fine; /* none has more than TS_FEW_ROWS */
 } ts_batch;
 
 void TS_SIMD(ts_prepare_batch)(const ts_bin *bin, const uint32_t *slots, uint32_t count,

@@ -142,9 +142,9 @@ void TS_SIMD(ts_prepare_batch)(const ts_bin *bin, const uint32_t *slots, uint32_
     for (int k = 0; k < 3; k++)
         find_slopes(&shapes, padded, k, middle, box.y0, &edges[k], batch);
     memset(batch->touches, 0, sizeof batch->touches);
-    bool trims = find_boxes(&shapes, padded, box, middle, &boxes) > TS_FEW_ROWS;
+    batch->is_fine = find_boxes(&shapes, padded, box, middle, &boxes) <= TS_FEW_ROWS;
     for (size_t i = 0; i < padded; i += TS_LANES)
-        if (trims)
+        if (!batch->is_fine)
             find_rows(&boxes, edges, i, count, (float)(box.x0 - middle), batch);
         else
             find_rows(&boxes, NULL, i, count, (float)(box.x0 - middle), batch);

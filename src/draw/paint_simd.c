@@ -96,21 +96,11 @@ static bool blend_sharp(ts_canvas *canvas, const ts_bin *bin) {
 
 static void blend_strip(ts_canvas *canvas, const ts_bin *bin, int strip, const ts_batch *batch,
                         size_t word) {
-    enum { TRIM_ROWS = TRIM_EVERY / TS_BIN_WIDTH };
     ts_touch_strips(canvas, bin, 1u << strip);
-    const ts_lanes column = ts_columns_of(bin, strip);
     ts_pixel *pixels = canvas->pixels[strip];
     int32_t open_top = canvas->top[strip], open_bottom = canvas->bottom[strip];
     for (uint64_t rest = batch->touches[strip][word]; rest && open_top < open_bottom;) {
-        for (int32_t rows = 0; rest && rows < TRIM_ROWS; rest &= rest - 1) {
-            size_t i = word * 64 + (size_t)__builtin_ctzll(rest);
-            int32_t top = TS_MAX(batch->top[strip][i], open_top);
-            int32_t bottom = TS_MIN(batch->bottom[strip][i], open_bottom);
-            if (top >= bottom)
-                continue;
-            ts_paint_smooth(pixels, column, top, bottom, batch, i);
-            rows += bottom - top;
-        }
+        rest = ts_paint_smooth(pixels, bin, strip, open_top, open_bottom, batch, word * 64, rest);
         trim_strip(pixels, &open_top, &open_bottom);
     }
     canvas->top[strip] = open_top;

@@ -127,8 +127,13 @@ TS_INLINE void ts_paint_sharp(ts_canvas *canvas, const ts_bin *bin, const ts_sha
 
 /* `count` is a constant wherever this is inlined. */
 TS_INLINE void ts_smooth_strip(ts_pixel *strip, int top, int bottom, const ts_ink *ink,
-                               ts_lanes above, const ts_piece *pieces, int count) {
-    ts_lanes to_top = ts_splat(0), depths[3]; /* heights subtract exactly, so these can be stepped */
+                               ts_lanes above, const ts_piece *given, int count) {
+    ts_piece pieces[3]; /* a copy, which stores to the pixels cannot alias */
+    TS_UNROLL
+    for (int k = 0; k < count; k++)
+        pieces[k] = given[k];
+    ts_lanes to_top = ts_splat(0),
+             depths[3]; /* heights subtract exactly, so these can be stepped */
     TS_UNROLL
     for (int k = 0; k < count; k++)
         to_top = ts_add_area_to_depth(to_top, pieces + k, depths[k] = pieces[k].start);
@@ -150,39 +155,80 @@ TS_INLINE ts_lanes ts_columns_of(const ts_bin *bin, int strip) {
                        (bin->box.x0 % TS_CELL_WIDTH + strip * TS_LANES - TS_CELL_WIDTH / 2));
 }
 
-/* Paints triangle i of the batch on some rows of a strip. */
-TS_INLINE void ts_paint_smooth(ts_pixel *strip, ts_lanes column, int top, int bottom,
-                               const ts_batch *batch, size_t i) {
-    const ts_ink ink = {batch->red[i], batch->green[i], batch->blue[i], batch->opacity[i],
-                        batch->hides[i]};
-    ts_lanes above = ts_splat(0);
-    ts_piece pieces[3];
-    TS_UNROLL
-    for (int k = 0; k < 3; k++) {
-        ts_slope slope = {batch->top_x[k][i], batch->bottom_x[k][i], batch->y[k][i],
-                          batch->rise[k][i], batch->run[k][i]};
-        pieces[k] = ts_piece_of(slope, column, (float)top, &above);
-    }
-    if (bottom - top <= TS_FEW_ROWS) {
-        ts_smooth_strip(strip, top, bottom, &ink, above, pieces, 3);
-        return;
-    }
-    ts_piece crossing[3];
-    int count = 0;
-    TS_UNROLL
-    for (int k = 0; k < 3; k++) {
-        crossing[count] = pieces[k];
-        count += ts_any_negative((ts_int_lanes)(0 - pieces[k].width) &
-                                 (ts_int_lanes)(pieces[k].top - (float)(bottom - top)));
-    }
-    if (count == 0)
-        ts_smooth_strip(strip, top, bottom, &ink, above, crossing, 0);
-    else if (count == 1)
-        ts_smooth_strip(strip, top, bottom, &ink, above, crossing, 1);
-    else if (count == 2)
-        ts_smooth_strip(strip, top, bottom, &ink, above, crossing, 2);
+/* Triangle i of a batch, on some rows of a strip. */
+typedef struct ts_patch {
+    ts_piece pieces[3]; /* the first `count` pass through those rows */
+    ts_lanes above;
+    size_t i;
+    int top, bottom, count;
+} ts_patch;
+
+TS_INLINE ts_piece ts_batch_piece(const ts_batch *batch, size_t i, int k, ts_lanes column, int top,
+                                  ts_lanes *above) {
+    ts_slope slope = {batch->top_x[k][i], batch->bottom_x[k][i], batch->y[k][i], batch->rise[k][i],
+                      batch->run[k][i]};
+    return ts_piece_of(slope, column, (float)top, above);
+}
+
+TS_INLINE ts_ink ts_batch_ink(const ts_batch *batch, size_t i) {
+    return (ts_ink){batch->red[i], batch->green[i], batch->blue[i], batch->opacity[i],
+                    batch->hides[i]};
+}
+
+TS_INLINE void ts_paint_patch(ts_pixel *strip, const ts_batch *batch, const ts_patch *p) {
+    const ts_ink ink = ts_batch_ink(batch, p->i);
+    if (p->count == 0)
+        ts_smooth_strip(strip, p->top, p->bottom, &ink, p->above, p->pieces, 0);
+    else if (p->count == 1)
+        ts_smooth_strip(strip, p->top, p->bottom, &ink, p->above, p->pieces, 1);
+    else if (p->count == 2)
+        ts_smooth_strip(strip, p->top, p->bottom, &ink, p->above, p->pieces, 2);
     else
-        ts_smooth_strip(strip, top, bottom, &ink, above, pieces, 3);
+        ts_smooth_strip(strip, p->top, p->bottom, &ink, p->above, p->pieces, 3);
+}
+
+/* Paints the next few triangles in `rest`, whose bits count from triangle `first` of the batch, on
+ * the rows of a strip that are open. Returns the bits that are left. All their patches are made
+ * first, since a branch on a count that is still being worked out is slow to miss. Fine triangles
+ * have too few rows to gain by counting. */
+TS_INLINE uint64_t ts_paint_smooth(ts_pixel *pixels, const ts_bin *bin, int strip, int open_top,
+                                   int open_bottom, const ts_batch *batch, size_t first,
+                                   uint64_t rest) {
+    enum { AT_ONCE = 4 };
+    const ts_lanes column = ts_columns_of(bin, strip);
+    ts_patch patches[AT_ONCE], *end = patches;
+    for (; rest && end < patches + AT_ONCE; rest &= rest - 1) {
+        size_t i = first + (size_t)__builtin_ctzll(rest);
+        int top = TS_MAX(batch->top[strip][i], open_top), count = 0;
+        int bottom = TS_MIN(batch->bottom[strip][i], open_bottom);
+        if (top >= bottom)
+            continue;
+        ts_lanes above = ts_splat(0);
+        if (batch->is_fine) {
+            const ts_ink ink = ts_batch_ink(batch, i);
+            ts_piece pieces[3];
+            TS_UNROLL
+            for (int k = 0; k < 3; k++)
+                pieces[k] = ts_batch_piece(batch, i, k, column, top, &above);
+            ts_smooth_strip(pixels, top, bottom, &ink, above, pieces, 3);
+            continue;
+        }
+        TS_UNROLL
+        for (int k = 0; k < 3; k++) {
+            ts_piece piece = ts_batch_piece(batch, i, k, column, top, &above);
+            end->pieces[count] = piece;
+            count += ts_any_negative((ts_int_lanes)(0 - piece.width) &
+                                     (ts_int_lanes)(piece.top - (float)(bottom - top)));
+        }
+        end->above = above;
+        end->i = i;
+        end->top = top;
+        end->bottom = bottom;
+        end++->count = count;
+    }
+    for (const ts_patch *patch = patches; patch < end; patch++)
+        ts_paint_patch(pixels, batch, patch);
+    return rest;
 }
 
 #endif

@@ -102,10 +102,8 @@ static void ts_paint_sparse_smooth(ts_canvas *canvas, const ts_pass *pass, const
         }
         for (int32_t row = top; row < bottom; row++)
             pixels[row] = clear;
-        for (uint64_t rest = batch.touches[strip][0]; rest; rest &= rest - 1) {
-            size_t i = (size_t)__builtin_ctzll(rest);
-            ts_paint_smooth(pixels, ts_columns_of(bin, strip), tops[i], bottoms[i], &batch, i);
-        }
+        for (uint64_t rest = batch.touches[strip][0]; rest;)
+            rest = ts_paint_smooth(pixels, bin, strip, top, bottom, &batch, 0, rest);
         ts_store_plain_strip(pixels, pass, bin, strip, (size_t)TS_MIN(top, bottom), (size_t)bottom);
     }
     canvas->written = TS_ALL_STRIPS;
