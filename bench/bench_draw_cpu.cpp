@@ -91,7 +91,9 @@ static void beside_agg_and_cairo(trispawn_context *context, const Scene &scene, 
     require(mean_difference(pixels, theirs) < 1, "the picture is unlike AGG's");
     report(name.c_str(), ours, "AGG", peer, target);
     peer = cairo_ms(drawing, corners, theirs);
-    require(mean_difference(pixels, theirs) < 1, "the picture is unlike Cairo's");
+    /* Cairo rounds a faint colour to 8 bits once it is premultiplied. */
+    double tolerance = scene.name == HAZE.name ? 5 : 1;
+    require(mean_difference(pixels, theirs) < tolerance, "the picture is unlike Cairo's");
     report(name.c_str(), ours, "Cairo", peer);
 }
 
