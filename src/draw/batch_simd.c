@@ -12,7 +12,8 @@ typedef struct __attribute__((aligned(64))) shape_rows {
     int32_t words[SHAPE_WORDS][TS_BATCH];
 } shape_rows;
 
-/* One edge of each, about the middle of the cell's top. */
+/* One edge of each, about pixel `origin` of the bin's top: the bin's first under the sharp rule,
+ * and the middle of the cell under the smooth. */
 typedef struct __attribute__((aligned(64))) edge_rows {
     float a[TS_BATCH], b[TS_BATCH], c[TS_BATCH];
 } edge_rows;
@@ -43,14 +44,14 @@ TS_INLINE ts_shape shape_at(const shape_rows *rows, size_t i) {
 }
 
 /* Returns the height of the tallest. */
-TS_INLINE int32_t find_boxes(const shape_rows *shapes, size_t padded, ts_box bin, int32_t middle,
-                             box_rows *restrict to) {
+TS_INLINE int32_t find_boxes(const shape_rows *shapes, size_t padded, bool sharp, ts_box bin,
+                             int32_t origin, box_rows *restrict to) {
     int32_t tallest = 0;
     for (size_t i = 0; i < padded; i++) {
         ts_shape shape = shape_at(shapes, i);
-        ts_box box = ts_shape_box(&shape, false, bin);
-        to->x0[i] = (float)(box.x0 - middle);
-        to->x1[i] = (float)(box.x1 - middle);
+        ts_box box = ts_shape_box(&shape, sharp, bin);
+        to->x0[i] = (float)(box.x0 - origin);
+        to->x1[i] = (float)(box.x1 - origin);
         to->y0[i] = (float)(box.y0 - bin.y0);
         to->y1[i] = (float)(box.y1 - bin.y0);
         tallest = TS_MAX(tallest, box.y1 - box.y0);
@@ -71,23 +72,70 @@ TS_INLINE void find_inks(const shape_rows *shapes, size_t padded, ts_batch *rest
 }
 
 /* In two loops, since only AVX-512 can vectorise the first. */
-TS_INLINE void find_slopes(const shape_rows *shapes, size_t padded, int k, int32_t middle,
+TS_INLINE void find_slopes(const shape_rows *shapes, size_t padded, int k, int32_t origin,
                            int32_t top, edge_rows *restrict edges, ts_batch *restrict to) {
     for (size_t i = 0; i < padded; i++) {
         ts_shape shape = shape_at(shapes, i);
-        ts_edge edge = ts_edge_of(&shape, k, middle, top);
+        ts_edge edge = ts_edge_of(&shape, k, origin, top);
         edges->a[i] = (float)edge.a;
         edges->b[i] = (float)edge.b;
         edges->c[i] = (float)edge.c;
     }
     for (size_t i = 0; i < padded; i++) {
         ts_shape shape = shape_at(shapes, i);
-        ts_slope slope = ts_slope_from(&shape, k, middle, edges->a[i], edges->b[i], edges->c[i]);
+        ts_slope slope = ts_slope_from(&shape, k, origin, edges->a[i], edges->b[i], edges->c[i]);
         to->top_x[k][i] = slope.top_x;
         to->bottom_x[k][i] = slope.bottom_x;
         to->y[k][i] = slope.y;
         to->rise[k][i] = slope.rise;
         to->run[k][i] = slope.run;
+    }
+}
+
+TS_INLINE void find_short_edges(const shape_rows *shapes, size_t padded, int k, int32_t origin,
+                                int32_t top, edge_rows *restrict edges, ts_batch *restrict to) {
+    for (size_t i = 0; i < padded; i++) {
+        ts_shape shape = shape_at(shapes, i);
+        ts_edge edge = ts_edge_of(&shape, k, origin, top);
+        edges->a[i] = (float)edge.a;
+        edges->b[i] = (float)edge.b;
+        edges->c[i] = (float)edge.c;
+        ts_short_edge made = ts_short_edge_of(edge);
+        to->a[k][i] = made.a;
+        to->b[k][i] = made.b;
+        to->c[k][i] = made.c;
+        to->fits[k][i] = made.fits;
+    }
+}
+
+/* Whether none is over 128 px wide or high. About a pixel of a bin that such a shape meets, twice
+ * the area in an edge function is at most 192 x 160 px, which 32 bits hold. */
+TS_INLINE bool are_small(const shape_rows *shapes, size_t padded) {
+    uint32_t sides = 0;
+    for (size_t i = 0; i < padded; i++) {
+        ts_shape shape = shape_at(shapes, i);
+        sides |= (uint32_t)TS_MAX3(shape.x) - (uint32_t)TS_MIN3(shape.x);
+        sides |= (uint32_t)TS_MAX3(shape.y) - (uint32_t)TS_MIN3(shape.y);
+    }
+    return sides < 128 * TS_SUBPIXELS;
+}
+
+/* The same as find_short_edges for those, in 32 bits, which AVX2 too can vectorise. */
+TS_INLINE void find_small_edges(const shape_rows *shapes, size_t padded, int k, int32_t origin,
+                                int32_t top, edge_rows *restrict edges, ts_batch *restrict to) {
+    for (size_t i = 0; i < padded; i++) {
+        ts_shape shape = shape_at(shapes, i);
+        int32_t a = shape.y[k] - shape.y[(k + 1) % 3], b = shape.x[(k + 1) % 3] - shape.x[k];
+        int32_t c =
+            a * (origin * TS_SUBPIXELS - shape.x[k]) + b * (top * TS_SUBPIXELS - shape.y[k]);
+        edges->a[i] = (float)a;
+        edges->b[i] = (float)b;
+        edges->c[i] = (float)c;
+        to->a[k][i] = a;
+        to->b[k][i] = b;
+        to->c[k][i] =
+            (c + (a + b) * (TS_SUBPIXELS / 2) - !ts_is_top_left(a, b)) >> TS_SUBPIXEL_BITS;
+        to->fits[k][i] = true;
     }
 }
 
@@ -99,15 +147,15 @@ TS_INLINE ts_lanes lanes_at(const float *row, size_t i) {
 
 /* For a vector of triangles from the i-th. Without `edges` it goes by their boxes alone. */
 TS_INLINE void find_rows(const box_rows *boxes, const edge_rows *edges, size_t i, size_t count,
-                         float first_x, ts_batch *restrict to) {
+                         bool sharp, float first_x, ts_batch *restrict to) {
     ts_crossing crossings[3];
     TS_UNROLL
     for (int k = 0; edges && k < 3; k++) {
         ts_lanes a = lanes_at(edges[k].a, i), b = lanes_at(edges[k].b, i);
-        const float slack = TS_BLOCK_SLACK;
+        const float inset = ts_block_inset(sharp);
         ts_lanes c = lanes_at(edges[k].c, i) * (1.0f / TS_SUBPIXELS) +
-                     ts_lanes_max(a * (TS_LANES + slack), a * -slack) +
-                     ts_lanes_max(b * (1 + slack), b * -slack);
+                     ts_lanes_max(a * (TS_LANES - inset), a * inset) +
+                     ts_lanes_max(b * (1 - inset), b * inset);
         crossings[k] = ts_crossing_of(a, b, c);
     }
     const ts_int_lanes real = TS_LANE_INDEX + (int32_t)i - (int32_t)count;
@@ -128,24 +176,31 @@ TS_INLINE void find_rows(const box_rows *boxes, const edge_rows *edges, size_t i
     }
 }
 
-void TS_SIMD(ts_prepare_batch)(const ts_bin *bin, const uint32_t *slots, uint32_t count,
+void TS_SIMD(ts_prepare_batch)(const ts_bin *bin, const uint32_t *slots, uint32_t count, bool sharp,
                                ts_batch *batch) {
     const size_t padded = TS_ROUND_UP((size_t)count, TS_LANES);
     const ts_box box = bin->box;
-    const int32_t middle = (box.x0 & -TS_CELL_WIDTH) + TS_CELL_WIDTH / 2;
+    const int32_t origin = sharp ? box.x0 : (box.x0 & -TS_CELL_WIDTH) + TS_CELL_WIDTH / 2;
     shape_rows shapes;
     box_rows boxes;
     edge_rows edges[3];
+    batch->slots = slots;
     gather_shapes(bin, slots, count, padded, &shapes);
     find_inks(&shapes, padded, batch);
+    const bool small = sharp && are_small(&shapes, padded);
+    batch->is_fine = find_boxes(&shapes, padded, sharp, box, origin, &boxes) <= TS_FEW_ROWS;
     TS_UNROLL
     for (int k = 0; k < 3; k++)
-        find_slopes(&shapes, padded, k, middle, box.y0, &edges[k], batch);
+        if (small)
+            find_small_edges(&shapes, padded, k, origin, box.y0, &edges[k], batch);
+        else if (sharp)
+            find_short_edges(&shapes, padded, k, origin, box.y0, &edges[k], batch);
+        else
+            find_slopes(&shapes, padded, k, origin, box.y0, &edges[k], batch);
     memset(batch->touches, 0, sizeof batch->touches);
-    batch->is_fine = find_boxes(&shapes, padded, box, middle, &boxes) <= TS_FEW_ROWS;
     for (size_t i = 0; i < padded; i += TS_LANES)
         if (!batch->is_fine)
-            find_rows(&boxes, edges, i, count, (float)(box.x0 - middle), batch);
+            find_rows(&boxes, edges, i, count, sharp, (float)(box.x0 - origin), batch);
         else
-            find_rows(&boxes, NULL, i, count, (float)(box.x0 - middle), batch);
+            find_rows(&boxes, NULL, i, count, sharp, (float)(box.x0 - origin), batch);
 }

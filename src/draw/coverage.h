@@ -26,10 +26,13 @@ typedef struct ts_block_test {
     float a, b, c;
 } ts_block_test;
 
-#define TS_BLOCK_SLACK (1.0f / 64) /* pixels */
+/* How far inside a block its outermost samples lie, less the slack. */
+TS_INLINE float ts_block_inset(bool centres) {
+    return (centres ? 0.5f : 0.0f) - 1.0f / 64;
+}
 
 TS_INLINE ts_block_test ts_block_test_of(ts_edge edge, bool centres, float width, float height) {
-    float inset = (centres ? 0.5f : 0.0f) - TS_BLOCK_SLACK;
+    float inset = ts_block_inset(centres);
     ts_block_test test = {(float)edge.a, (float)edge.b, (float)edge.c * (1.0f / TS_SUBPIXELS)};
     test.c += test.a * (test.a > 0 ? width - inset : inset);
     test.c += test.b * (test.b > 0 ? height - inset : inset);
@@ -38,10 +41,14 @@ TS_INLINE ts_block_test ts_block_test_of(ts_edge edge, bool centres, float width
 
 /* ---- sharp ---- */
 
+TS_INLINE bool ts_is_top_left(int64_t a, int64_t b) {
+    return a > 0 || (a == 0 && b > 0);
+}
+
 /* The edge in whole pixels, with the top-left rule folded in: the pixel i across and j down is
  * covered if a*i + b*j + c >= 0. */
 TS_INLINE ts_edge ts_sharp_edge(ts_edge edge) {
-    bool top_left = edge.a > 0 || (edge.a == 0 && edge.b > 0);
+    bool top_left = ts_is_top_left(edge.a, edge.b);
     edge.c = (edge.c + (edge.a + edge.b) * (TS_SUBPIXELS / 2) - !top_left) >> TS_SUBPIXEL_BITS;
     return edge;
 }

@@ -75,49 +75,34 @@ TS_INLINE bool is_finished(ts_canvas *canvas, const ts_bin *bin, ts_box painted,
     return !trim_finished(canvas, bin);
 }
 
-/* Returns whether the canvas is finished. */
-static bool blend_sharp(ts_canvas *canvas, const ts_bin *bin) {
-    queue q;
-    start_queue(&q, bin);
-    int32_t until_trim = TRIM_EVERY;
-    for (uint32_t slot; next_slot(&q, &slot);) {
-        const ts_shape *shape = bin->shapes + slot;
-        ts_box box = ts_shape_box(shape, true, bin->box);
-        ts_footprint footprint = ts_footprint_of(canvas, bin, shape, box, true);
-        if (!footprint.strips)
-            continue;
-        ts_touch_strips(canvas, bin, footprint.strips);
-        ts_paint_sharp(canvas, bin, shape, &footprint);
-        if (is_finished(canvas, bin, box, &until_trim))
-            return true;
-    }
-    return false;
-}
-
-static void blend_strip(ts_canvas *canvas, const ts_bin *bin, int strip, const ts_batch *batch,
-                        size_t word) {
+TS_INLINE void blend_strip(ts_canvas *canvas, const ts_bin *bin, int strip, const ts_batch *batch,
+                           size_t word, bool sharp) {
     ts_touch_strips(canvas, bin, 1u << strip);
     ts_pixel *pixels = canvas->pixels[strip];
     int32_t open_top = canvas->top[strip], open_bottom = canvas->bottom[strip];
     for (uint64_t rest = batch->touches[strip][word]; rest && open_top < open_bottom;) {
-        rest = ts_paint_smooth(pixels, bin, strip, open_top, open_bottom, batch, word * 64, rest);
+        rest = sharp ? ts_paint_sharp(pixels, bin, strip, open_top, open_bottom, batch, word * 64,
+                                      rest)
+                     : ts_paint_smooth(pixels, bin, strip, open_top, open_bottom, batch, word * 64,
+                                       rest);
         trim_strip(pixels, &open_top, &open_bottom);
     }
     canvas->top[strip] = open_top;
     canvas->bottom[strip] = open_bottom;
 }
 
-/* Order matters only within a pixel, so each strip takes a whole batch in turn. */
-static bool blend_smooth(ts_canvas *canvas, const ts_bin *bin) {
+/* Order matters only within a pixel, so each strip takes a whole batch in turn. Returns whether the
+ * canvas is finished. */
+TS_INLINE bool blend_shapes(ts_canvas *canvas, const ts_bin *bin, bool sharp) {
     _Static_assert(QUEUE_FILL + 64 <= TS_BATCH, "a batch must hold a full queue");
     queue q;
     ts_batch batch;
     for (start_queue(&q, bin); refill(&q);) {
-        TS_SIMD(ts_prepare_batch)(bin, q.slots, q.count, &batch);
+        TS_SIMD(ts_prepare_batch)(bin, q.slots, q.count, sharp, &batch);
         for (int strip = 0; strip < TS_STRIPS; strip++)
             for (size_t word = 0; word * 64 < q.count; word++)
                 if (batch.touches[strip][word])
-                    blend_strip(canvas, bin, strip, &batch, word);
+                    blend_strip(canvas, bin, strip, &batch, word, sharp);
         if (!ts_any_negative(canvas->top - canvas->bottom))
             return true;
     }
@@ -188,8 +173,8 @@ static void blend_bin(ts_cpu_pass *work, const ts_bin *bin) {
     }
     bool finished = canvas->written == TS_ALL_STRIPS ||
                     (pass->style.corners ? blend_figures(work, canvas, bin, sharp)
-                     : sharp             ? blend_sharp(canvas, bin)
-                                         : blend_smooth(canvas, bin));
+                     : sharp             ? blend_shapes(canvas, bin, true)
+                                         : blend_shapes(canvas, bin, false));
     if (finished || pass->last || !trim_finished(canvas, bin)) {
         if (!pass->last) /* narrow bins share a state */
             bin->state->finished_at = pass->first;

@@ -1,4 +1,4 @@
-/* Paints one triangle on a canvas, under the sharp or the smooth rule. */
+/* Paints triangles on a canvas, under the sharp or the smooth rule. */
 #ifndef TS_DRAW_RULES_H
 #define TS_DRAW_RULES_H
 
@@ -56,73 +56,55 @@ TS_INLINE void ts_sharp_strip(ts_pixel *pixel, const ts_pixel *end, const ts_ink
     }
 }
 
+TS_INLINE ts_ink ts_batch_ink(const ts_batch *batch, size_t i) {
+    return (ts_ink){batch->red[i], batch->green[i], batch->blue[i], batch->opacity[i],
+                    batch->hides[i]};
+}
+
 /* For a shape with an edge of 32,768 px or more, which 32 bits cannot step along. */
-__attribute__((noinline)) static void ts_paint_sharp_long(ts_canvas *canvas, const ts_bin *bin,
-                                                          const ts_shape *shape,
-                                                          ts_footprint footprint) {
-    ts_ink ink = ts_ink_of(shape);
-    for (uint32_t rest = footprint.strips; rest; rest &= rest - 1) {
-        int strip = __builtin_ctz(rest);
+__attribute__((noinline)) static void ts_paint_sharp_long(ts_pixel *pixels, const ts_bin *bin,
+                                                          int strip, int top, int bottom,
+                                                          const ts_shape *shape) {
+    const ts_ink ink = ts_ink_of(shape);
+    ts_int_lanes edges[3];
+    int32_t steps[3];
+    for (int k = 0; k < 3; k++) {
+        ts_edge edge = ts_sharp_edge(ts_edge_of(shape, k, bin->box.x0, bin->box.y0 + top));
+        steps[k] = ts_long_step(edge);
+        for (int lane = 0; lane < TS_LANES; lane++)
+            edges[k][lane] = ts_long_start(edge, strip * TS_LANES + lane);
+    }
+    ts_sharp_strip(pixels + top, pixels + bottom, &ink, edges, steps);
+}
+
+/* Paints the next few triangles in `rest`, whose bits count from triangle `first` of the batch, on
+ * the rows of a strip that are open. Returns the bits that are left. */
+TS_INLINE uint64_t ts_paint_sharp(ts_pixel *pixels, const ts_bin *bin, int strip, int open_top,
+                                  int open_bottom, const ts_batch *batch, size_t first,
+                                  uint64_t rest) {
+    const ts_int_lanes column = TS_LANE_INDEX + strip * TS_LANES;
+    for (int rows = 0; rest && rows < 2 * TS_BIN_HEIGHT; rest &= rest - 1) {
+        size_t i = first + (size_t)__builtin_ctzll(rest);
+        int top = TS_MAX(batch->top[strip][i], open_top);
+        int bottom = TS_MIN(batch->bottom[strip][i], open_bottom);
+        if (top >= bottom)
+            continue;
+        rows += bottom - top;
+        if (!(batch->fits[0][i] & batch->fits[1][i] & batch->fits[2][i])) {
+            ts_paint_sharp_long(pixels, bin, strip, top, bottom, bin->shapes + batch->slots[i]);
+            continue;
+        }
+        const ts_ink ink = ts_batch_ink(batch, i);
         ts_int_lanes edges[3];
         int32_t steps[3];
+        TS_UNROLL
         for (int k = 0; k < 3; k++) {
-            ts_edge edge = ts_sharp_edge(
-                ts_edge_of(shape, k, bin->box.x0, bin->box.y0 + footprint.top[strip]));
-            steps[k] = ts_long_step(edge);
-            for (int lane = 0; lane < TS_LANES; lane++)
-                edges[k][lane] = ts_long_start(edge, strip * TS_LANES + lane);
+            steps[k] = batch->b[k][i];
+            edges[k] = column * batch->a[k][i] + (batch->c[k][i] + steps[k] * top);
         }
-        ts_sharp_strip(canvas->pixels[strip] + footprint.top[strip],
-                       canvas->pixels[strip] + footprint.bottom[strip], &ink, edges, steps);
+        ts_sharp_strip(pixels + top, pixels + bottom, &ink, edges, steps);
     }
-}
-
-/* A shape's edge functions over a bin, in 32 bits. */
-typedef struct ts_sharp_edges {
-    ts_int_lanes first[3]; /* on the first row of the first strip */
-    int32_t across[3], down[3];
-    bool fit;
-} ts_sharp_edges;
-
-TS_INLINE ts_sharp_edges ts_sharp_edges_of(const ts_bin *bin, const ts_shape *shape) {
-    ts_sharp_edges edges;
-    edges.fit = true;
-    TS_UNROLL
-    for (int k = 0; k < 3; k++) {
-        ts_edge edge = ts_sharp_edge(ts_edge_of(shape, k, bin->box.x0, bin->box.y0));
-        if (!ts_edge_is_short(edge)) {
-            edges.fit &= ts_edge_is_far(edge);
-            edge.a = edge.b = 0;
-        }
-        edges.across[k] = (int32_t)edge.a * TS_LANES;
-        edges.down[k] = (int32_t)edge.b;
-        edges.first[k] = TS_LANE_INDEX * (int32_t)edge.a + ts_narrow(edge.c);
-    }
-    return edges;
-}
-
-TS_INLINE void ts_sharp_edges_at(const ts_sharp_edges *edges, int strip, int row,
-                                 ts_int_lanes *values /* [3] */) {
-    TS_UNROLL
-    for (int k = 0; k < 3; k++)
-        values[k] = edges->first[k] + (edges->across[k] * strip + edges->down[k] * row);
-}
-
-TS_INLINE void ts_paint_sharp(ts_canvas *canvas, const ts_bin *bin, const ts_shape *shape,
-                              const ts_footprint *footprint) {
-    ts_sharp_edges edges = ts_sharp_edges_of(bin, shape);
-    if (!edges.fit) {
-        ts_paint_sharp_long(canvas, bin, shape, *footprint);
-        return;
-    }
-    ts_ink ink = ts_ink_of(shape);
-    for (uint32_t rest = footprint->strips; rest; rest &= rest - 1) {
-        int strip = __builtin_ctz(rest), top = footprint->top[strip];
-        ts_int_lanes values[3];
-        ts_sharp_edges_at(&edges, strip, top, values);
-        ts_sharp_strip(canvas->pixels[strip] + top,
-                       canvas->pixels[strip] + footprint->bottom[strip], &ink, values, edges.down);
-    }
+    return rest;
 }
 
 /* `count` is a constant wherever this is inlined. */
@@ -170,11 +152,6 @@ TS_INLINE ts_piece ts_batch_piece(const ts_batch *batch, size_t i, int k, ts_lan
     return ts_piece_of(slope, column, (float)top, above);
 }
 
-TS_INLINE ts_ink ts_batch_ink(const ts_batch *batch, size_t i) {
-    return (ts_ink){batch->red[i], batch->green[i], batch->blue[i], batch->opacity[i],
-                    batch->hides[i]};
-}
-
 TS_INLINE void ts_paint_patch(ts_pixel *strip, const ts_batch *batch, const ts_patch *p) {
     const ts_ink ink = ts_batch_ink(batch, p->i);
     if (p->count == 0)
@@ -187,10 +164,8 @@ TS_INLINE void ts_paint_patch(ts_pixel *strip, const ts_batch *batch, const ts_p
         ts_smooth_strip(strip, p->top, p->bottom, &ink, p->above, p->pieces, 3);
 }
 
-/* Paints the next few triangles in `rest`, whose bits count from triangle `first` of the batch, on
- * the rows of a strip that are open. Returns the bits that are left. All their patches are made
- * first, since a branch on a count that is still being worked out is slow to miss. Fine triangles
- * have too few rows to gain by counting. */
+/* As ts_paint_sharp. All the patches are made first, since a branch on a count that is still being
+ * worked out is slow to miss. Fine triangles have too few rows to gain by counting. */
 TS_INLINE uint64_t ts_paint_smooth(ts_pixel *pixels, const ts_bin *bin, int strip, int open_top,
                                    int open_bottom, const ts_batch *batch, size_t first,
                                    uint64_t rest) {

@@ -12,7 +12,7 @@
 enum { TS_SPARSE_BIN = 8, TS_SPARSE_STRIP = TS_LANE_BITS }; /* the most shapes in each */
 
 typedef struct ts_sparse_shape {
-    ts_sharp_edges edges;
+    ts_short_edge edges[3];
     ts_ink ink;
 } ts_sparse_shape;
 
@@ -27,10 +27,12 @@ TS_INLINE void ts_sparse_strip(const trispawn_frame *frame, int strip, const ts_
         ts_int_lanes skipped = -(TS_LANE_INDEX >> k & 1) | ts_closed(&subsets);
         ts_blend_under(&subsets, &shapes[k]->ink,
                        ts_pick(skipped, ts_splat(0), subsets.through * shapes[k]->ink.opacity));
-        ts_sharp_edges_at(&shapes[k]->edges, strip, 0, values[k]);
         TS_UNROLL
-        for (int edge = 0; edge < 3; edge++)
-            steps[k][edge] = (ts_int_lanes){0} + shapes[k]->edges.down[edge];
+        for (int edge = 0; edge < 3; edge++) {
+            const ts_short_edge *own = &shapes[k]->edges[edge];
+            values[k][edge] = (TS_LANE_INDEX + strip * TS_LANES) * own->a + own->c;
+            steps[k][edge] = (ts_int_lanes){0} + own->b;
+        }
     }
     ts_int_lanes colors = ts_over_solid(&subsets, under);
     for (size_t row = 0; row < frame->height; row++) {
@@ -55,9 +57,13 @@ TS_INLINE void ts_paint_sparse_sharp(ts_canvas *canvas, const ts_pass *pass, con
     int counts[TS_STRIPS] = {0};
     for (uint32_t i = 0; i < count; i++) {
         const ts_shape *shape = bin->shapes + slots[i];
-        shapes[i] = (ts_sparse_shape){ts_sharp_edges_of(bin, shape), ts_ink_of(shape)};
-        if (!shapes[i].edges.fit)
-            return;
+        shapes[i].ink = ts_ink_of(shape);
+        TS_UNROLL
+        for (int k = 0; k < 3; k++) {
+            shapes[i].edges[k] = ts_short_edge_of(ts_edge_of(shape, k, bin->box.x0, bin->box.y0));
+            if (!shapes[i].edges[k].fits)
+                return;
+        }
         uint32_t strips =
             ts_footprint_of(canvas, bin, shape, ts_shape_box(shape, true, bin->box), true).strips;
         TS_UNROLL
@@ -92,7 +98,7 @@ static void ts_paint_sparse_smooth(ts_canvas *canvas, const ts_pass *pass, const
     ts_batch batch;
     ts_pixel pixels[TS_BIN_HEIGHT];
     const ts_pixel clear = {ts_splat(0), ts_splat(0), ts_splat(0), ts_splat(1)};
-    TS_SIMD(ts_prepare_batch)(bin, slots, count, &batch);
+    TS_SIMD(ts_prepare_batch)(bin, slots, count, false, &batch);
     for (int strip = 0; strip < (bin->box.x1 - bin->box.x0) / TS_LANES; strip++) {
         const int32_t *tops = batch.top[strip], *bottoms = batch.bottom[strip];
         int32_t top = bin->box.y1 - bin->box.y0, bottom = 0;
