@@ -101,7 +101,7 @@ TS_INLINE bool blend_shapes(ts_canvas *canvas, const ts_bin *bin, bool sharp) {
         TS_SIMD(ts_prepare_batch)(bin, q.slots, q.count, sharp, &batch);
         for (int strip = 0; strip < TS_STRIPS; strip++)
             for (size_t word = 0; word * 64 < q.count; word++)
-                if (batch.touches[strip][word])
+                if (batch.touches[strip][word] && canvas->top[strip] < canvas->bottom[strip])
                     blend_strip(canvas, bin, strip, &batch, word, sharp);
         if (!ts_any_negative(canvas->top - canvas->bottom))
             return true;
