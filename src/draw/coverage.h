@@ -26,8 +26,13 @@ typedef struct ts_block_test {
     float a, b, c;
 } ts_block_test;
 
+/* How far inside a block its outermost samples lie, less the slack. */
+TS_INLINE float ts_block_inset(bool centres) {
+    return (centres ? 0.5f : 0.0f) - 1.0f / 64;
+}
+
 TS_INLINE ts_block_test ts_block_test_of(ts_edge edge, bool centres, float width, float height) {
-    float inset = (centres ? 0.5f : 0.0f) - 1.0f / 64;
+    float inset = ts_block_inset(centres);
     ts_block_test test = {(float)edge.a, (float)edge.b, (float)edge.c * (1.0f / TS_SUBPIXELS)};
     test.c += test.a * (test.a > 0 ? width - inset : inset);
     test.c += test.b * (test.b > 0 ? height - inset : inset);
@@ -36,10 +41,14 @@ TS_INLINE ts_block_test ts_block_test_of(ts_edge edge, bool centres, float width
 
 /* ---- sharp ---- */
 
+TS_INLINE bool ts_is_top_left(int64_t a, int64_t b) {
+    return a > 0 || (a == 0 && b > 0);
+}
+
 /* The edge in whole pixels, with the top-left rule folded in: the pixel i across and j down is
  * covered if a*i + b*j + c >= 0. */
 TS_INLINE ts_edge ts_sharp_edge(ts_edge edge) {
-    bool top_left = edge.a > 0 || (edge.a == 0 && edge.b > 0);
+    bool top_left = ts_is_top_left(edge.a, edge.b);
     edge.c = (edge.c + (edge.a + edge.b) * (TS_SUBPIXELS / 2) - !top_left) >> TS_SUBPIXEL_BITS;
     return edge;
 }
@@ -91,22 +100,29 @@ typedef struct ts_slope {
     float run;             /* 1 / |rise|; negative if the shape lies above the edge */
 } ts_slope;
 
-/* The cell's first pixel is (x, y). */
-TS_INLINE ts_slope ts_slope_of(const ts_shape *shape, int k, int32_t x, int32_t y) {
+/* a, b and c are those of edge k about the top of the cell, at its pixel `middle`. */
+TS_INLINE ts_slope ts_slope_from(const ts_shape *shape, int k, int32_t middle, float a, float b,
+                                 float c) {
     const float pixel = 1.0f / TS_SUBPIXELS;
-    x += TS_CELL_WIDTH / 2;
-    ts_edge edge = ts_edge_of(shape, k, x, y);
-    float from = (float)(shape->x[k] - x * TS_SUBPIXELS) * pixel;
-    float to = (float)(shape->x[(k + 1) % 3] - x * TS_SUBPIXELS) * pixel;
+    float from = (float)(shape->x[k] - middle * TS_SUBPIXELS) * pixel;
+    float to = (float)(shape->x[(k + 1) % 3] - middle * TS_SUBPIXELS) * pixel;
     /* A vertical edge spans no width, and a level one needs only a long run. */
-    float a = (float)edge.a, b = edge.b ? (float)edge.b : 1, inverse = -1 / b;
+    b = b != 0 ? b : 1;
+    float inverse = -1 / b;
     ts_slope slope;
     slope.top_x = a > 0 ? to : from;
     slope.bottom_x = a > 0 ? from : to;
-    slope.y = (float)edge.c * pixel * inverse;
+    slope.y = c * pixel * inverse;
     slope.rise = a * inverse;
-    slope.run = b / (edge.a ? fabsf(a) : 0x1p-32f);
+    slope.run = b / (a != 0 ? fabsf(a) : 0x1p-32f);
     return slope;
+}
+
+/* The cell's first pixel is (x, y). */
+TS_INLINE ts_slope ts_slope_of(const ts_shape *shape, int k, int32_t x, int32_t y) {
+    x += TS_CELL_WIDTH / 2;
+    ts_edge edge = ts_edge_of(shape, k, x, y);
+    return ts_slope_from(shape, k, x, (float)edge.a, (float)edge.b, (float)edge.c);
 }
 
 /* The piece of an edge that lies in one column, at or below the top of the cell. */
@@ -145,12 +161,16 @@ TS_LANES_INLINE ts_piece ts_piece_of(ts_slope slope, ts_lanes column, float orig
     return piece;
 }
 
+/* `depth` is how far a height lies below the piece's top, with the piece's sign. */
+TS_LANES_INLINE ts_lanes ts_add_area_to_depth(ts_lanes sum, const ts_piece *piece, ts_lanes depth) {
+    ts_lanes passed = ts_saturate_to(depth * piece->run, piece->width);
+    return ts_lanes_fma(passed, ts_lanes_fma(passed, piece->bend, depth), sum);
+}
+
 /* Adds the signed area between the piece and height y. It adds exactly nothing where the piece has
  * no width or starts at y or below. */
 TS_LANES_INLINE ts_lanes ts_add_area(ts_lanes sum, const ts_piece *piece, ts_lanes y) {
-    ts_lanes depth = ts_lanes_fma(piece->sign, y, piece->start);
-    ts_lanes passed = ts_saturate_to(depth * piece->run, piece->width);
-    return ts_lanes_fma(passed, ts_lanes_fma(passed, piece->bend, depth), sum);
+    return ts_add_area_to_depth(sum, piece, ts_lanes_fma(piece->sign, y, piece->start));
 }
 
 /* A pixel's coverage, from the three edges' area down to its top and to its bottom. */

@@ -13,7 +13,11 @@ typedef struct queue {
 
 TS_INLINE void start_queue(queue *q, const ts_bin *bin) {
     q->bin = bin;
-    q->word = q->next = q->count = 0;
+    q->next = q->count = 0;
+    uint32_t word = 0;
+    while (word < bin->words && !bin->bits[word]) /* beside a crowd, bitmaps are long and empty */
+        word++;
+    q->word = word;
 }
 
 static bool refill(queue *q) {
@@ -39,15 +43,20 @@ TS_INLINE bool next_slot(queue *q, uint32_t *slot) {
     return true;
 }
 
-/* Moves each strip's bounds past its finished rows. Returns whether any row is open. */
+/* Moves a strip's bounds past its finished rows. */
+TS_INLINE void trim_strip(const ts_pixel *strip, int32_t *top, int32_t *bottom) {
+    while (*top < *bottom && !ts_any_negative(~ts_closed(&strip[*top])))
+        ++*top;
+    while (*top < *bottom && !ts_any_negative(~ts_closed(&strip[*bottom - 1])))
+        --*bottom;
+}
+
+/* Returns whether any row is open. */
 static bool trim_finished(ts_canvas *canvas, const ts_bin *bin) {
     ts_touch_strips(canvas, bin, TS_ALL_STRIPS);
     for (int strip = 0; strip < TS_STRIPS; strip++) {
         int32_t top = canvas->top[strip], bottom = canvas->bottom[strip];
-        while (top < bottom && !ts_any_negative(~ts_closed(&canvas->pixels[strip][top])))
-            top++;
-        while (top < bottom && !ts_any_negative(~ts_closed(&canvas->pixels[strip][bottom - 1])))
-            bottom--;
+        trim_strip(canvas->pixels[strip], &top, &bottom);
         canvas->top[strip] = top;
         canvas->bottom[strip] = bottom;
     }
@@ -66,23 +75,35 @@ TS_INLINE bool is_finished(ts_canvas *canvas, const ts_bin *bin, ts_box painted,
     return !trim_finished(canvas, bin);
 }
 
-/* Returns whether the canvas is finished. */
+TS_INLINE void blend_strip(ts_canvas *canvas, const ts_bin *bin, int strip, const ts_batch *batch,
+                           size_t word, bool sharp) {
+    ts_touch_strips(canvas, bin, 1u << strip);
+    ts_pixel *pixels = canvas->pixels[strip];
+    int32_t open_top = canvas->top[strip], open_bottom = canvas->bottom[strip];
+    for (uint64_t rest = batch->touches[strip][word]; rest && open_top < open_bottom;) {
+        rest = sharp ? ts_paint_sharp(pixels, bin, strip, open_top, open_bottom, batch, word * 64,
+                                      rest)
+                     : ts_paint_smooth(pixels, bin, strip, open_top, open_bottom, batch, word * 64,
+                                       rest);
+        trim_strip(pixels, &open_top, &open_bottom);
+    }
+    canvas->top[strip] = open_top;
+    canvas->bottom[strip] = open_bottom;
+}
+
+/* Order matters only within a pixel, so each strip takes a whole batch in turn. Returns whether the
+ * canvas is finished. */
 TS_INLINE bool blend_shapes(ts_canvas *canvas, const ts_bin *bin, bool sharp) {
+    _Static_assert(QUEUE_FILL + 64 <= TS_BATCH, "a batch must hold a full queue");
     queue q;
-    start_queue(&q, bin);
-    int32_t until_trim = TRIM_EVERY;
-    for (uint32_t slot; next_slot(&q, &slot);) {
-        const ts_shape *shape = bin->shapes + slot;
-        ts_box box = ts_shape_box(shape, sharp, bin->box);
-        ts_footprint footprint = ts_footprint_of(canvas, bin, shape, box, sharp);
-        if (!footprint.strips)
-            continue;
-        ts_touch_strips(canvas, bin, footprint.strips);
-        if (sharp)
-            ts_paint_sharp(canvas, bin, shape, &footprint);
-        else
-            ts_paint_smooth(canvas, bin, shape, &footprint);
-        if (is_finished(canvas, bin, box, &until_trim))
+    ts_batch batch;
+    for (start_queue(&q, bin); refill(&q);) {
+        TS_SIMD(ts_prepare_batch)(bin, q.slots, q.count, sharp, &batch);
+        for (int strip = 0; strip < TS_STRIPS; strip++)
+            for (size_t word = 0; word * 64 < q.count; word++)
+                if (batch.touches[strip][word] && canvas->top[strip] < canvas->bottom[strip])
+                    blend_strip(canvas, bin, strip, &batch, word, sharp);
+        if (!ts_any_negative(canvas->top - canvas->bottom))
             return true;
     }
     return false;
@@ -117,11 +138,15 @@ static bool blend_figures(const ts_cpu_pass *work, ts_canvas *canvas, const ts_b
     return false;
 }
 
-static void paint_sparse(ts_canvas *canvas, const ts_pass *pass, const ts_bin *bin) {
+static void paint_sparse(ts_canvas *canvas, const ts_pass *pass, const ts_bin *bin, bool sharp) {
     queue q;
     start_queue(&q, bin);
-    if (refill(&q) && q.word == bin->words && q.count <= TS_SPARSE_BIN)
-        ts_paint_sparse(canvas, pass, bin, q.slots, q.count);
+    if (!refill(&q) || q.word < bin->words || q.count > TS_SPARSE_BIN)
+        return;
+    if (sharp)
+        ts_paint_sparse_sharp(canvas, pass, bin, q.slots, q.count);
+    else
+        ts_paint_sparse_smooth(canvas, pass, bin, q.slots, q.count);
 }
 
 /* The first pass moves `pixels` to the save area, and later ones work on them there. */
@@ -143,15 +168,16 @@ static void blend_bin(ts_cpu_pass *work, const ts_bin *bin) {
     if (!pass->resumes) {
         ts_open_rows(canvas, bin);
         canvas->blank = TS_ALL_STRIPS;
-        if (sharp && !pass->style.corners && pass->last && ts_is_plain(pass, bin))
-            paint_sparse(canvas, pass, bin);
+        if (!pass->style.corners && pass->last && ts_is_plain(pass, bin))
+            paint_sparse(canvas, pass, bin, sharp);
     }
     bool finished = canvas->written == TS_ALL_STRIPS ||
                     (pass->style.corners ? blend_figures(work, canvas, bin, sharp)
                      : sharp             ? blend_shapes(canvas, bin, true)
                                          : blend_shapes(canvas, bin, false));
     if (finished || pass->last || !trim_finished(canvas, bin)) {
-        bin->state->finished_at = pass->first;
+        if (!pass->last) /* narrow bins share a state */
+            bin->state->finished_at = pass->first;
         ts_store_canvas(canvas, pass, bin);
     } else {
         keep_unfinished(work, bin->state, canvas, sizeof *canvas);

@@ -1,7 +1,8 @@
-/* Paints one triangle on a canvas, under the sharp or the smooth rule. */
+/* Paints triangles on a canvas, under the sharp or the smooth rule. */
 #ifndef TS_DRAW_RULES_H
 #define TS_DRAW_RULES_H
 
+#include "draw/batch.h"
 #include "draw/canvas.h"
 
 /* The part of a canvas that a shape may touch. */
@@ -14,24 +15,18 @@ typedef struct ts_footprint {
  * the box. */
 TS_INLINE ts_footprint ts_footprint_of(const ts_canvas *canvas, const ts_bin *bin,
                                        const ts_shape *shape, ts_box box, bool centres) {
-    enum { FEW_ROWS = 8 }; /* which cost less to paint than to trim */
     ts_lanes top = ts_lanes_max(ts_to_float(canvas->top), ts_splat((float)(box.y0 - bin->box.y0)));
     ts_lanes bottom =
         ts_lanes_min(ts_to_float(canvas->bottom), ts_splat((float)(box.y1 - bin->box.y0)));
-    if (shape && box.y1 - box.y0 > FEW_ROWS) {
-        const ts_lanes x = ts_to_float(TS_LANE_INDEX * TS_LANES), none = ts_splat(0),
-                       all = ts_splat(TS_BIN_HEIGHT);
+    if (shape && box.y1 - box.y0 > TS_FEW_ROWS) {
+        const ts_lanes x = ts_to_float(TS_LANE_INDEX * TS_LANES);
         TS_UNROLL
         for (int k = 0; k < 3; k++) {
             ts_block_test test = ts_block_test_of(ts_edge_of(shape, k, bin->box.x0, bin->box.y0),
                                                   centres, TS_LANES, 1);
-            /* The row after the crossing. The small terms make a vertical edge a steep one, and
-             * let an edge of no length pass everything. */
-            ts_lanes next = (test.a * x + (test.c + 0x1p-10f)) * (-1 / (test.b + 0x1p-30f)) + 1;
-            ts_int_lanes faces_up = (ts_int_lanes)ts_splat(test.b);
-            next = ts_lanes_min(ts_lanes_max(next, none), all);
-            top = ts_lanes_max(top, ts_pick(faces_up, none, next));
-            bottom = ts_lanes_min(bottom, ts_pick(faces_up, next, all));
+            ts_crossing crossing =
+                ts_crossing_of(ts_splat(test.a), ts_splat(test.b), ts_splat(test.c));
+            ts_trim_rows(&crossing, x, &top, &bottom);
         }
     }
     ts_footprint footprint;
@@ -61,126 +56,154 @@ TS_INLINE void ts_sharp_strip(ts_pixel *pixel, const ts_pixel *end, const ts_ink
     }
 }
 
+TS_INLINE ts_ink ts_batch_ink(const ts_batch *batch, size_t i) {
+    return (ts_ink){batch->red[i], batch->green[i], batch->blue[i], batch->opacity[i],
+                    batch->hides[i]};
+}
+
 /* For a shape with an edge of 32,768 px or more, which 32 bits cannot step along. */
-__attribute__((noinline)) static void ts_paint_sharp_long(ts_canvas *canvas, const ts_bin *bin,
-                                                          const ts_shape *shape,
-                                                          ts_footprint footprint) {
-    ts_ink ink = ts_ink_of(shape);
-    for (uint32_t rest = footprint.strips; rest; rest &= rest - 1) {
-        int strip = __builtin_ctz(rest);
+__attribute__((noinline)) static void ts_paint_sharp_long(ts_pixel *pixels, const ts_bin *bin,
+                                                          int strip, int top, int bottom,
+                                                          const ts_shape *shape) {
+    const ts_ink ink = ts_ink_of(shape);
+    ts_int_lanes edges[3];
+    int32_t steps[3];
+    for (int k = 0; k < 3; k++) {
+        ts_edge edge = ts_sharp_edge(ts_edge_of(shape, k, bin->box.x0, bin->box.y0 + top));
+        steps[k] = ts_long_step(edge);
+        for (int lane = 0; lane < TS_LANES; lane++)
+            edges[k][lane] = ts_long_start(edge, strip * TS_LANES + lane);
+    }
+    ts_sharp_strip(pixels + top, pixels + bottom, &ink, edges, steps);
+}
+
+/* Paints the next few triangles in `rest`, whose bits count from triangle `first` of the batch, on
+ * the rows of a strip that are open. Returns the bits that are left. */
+TS_INLINE uint64_t ts_paint_sharp(ts_pixel *pixels, const ts_bin *bin, int strip, int open_top,
+                                  int open_bottom, const ts_batch *batch, size_t first,
+                                  uint64_t rest) {
+    const ts_int_lanes column = TS_LANE_INDEX + strip * TS_LANES;
+    for (int rows = 0; rest && rows < 2 * TS_BIN_HEIGHT; rest &= rest - 1) {
+        size_t i = first + (size_t)__builtin_ctzll(rest);
+        int top = TS_MAX(batch->top[strip][i], open_top);
+        int bottom = TS_MIN(batch->bottom[strip][i], open_bottom);
+        if (top >= bottom)
+            continue;
+        rows += bottom - top;
+        if (!(batch->fits[0][i] & batch->fits[1][i] & batch->fits[2][i])) {
+            ts_paint_sharp_long(pixels, bin, strip, top, bottom, bin->shapes + batch->slots[i]);
+            continue;
+        }
+        const ts_ink ink = ts_batch_ink(batch, i);
         ts_int_lanes edges[3];
         int32_t steps[3];
+        TS_UNROLL
         for (int k = 0; k < 3; k++) {
-            ts_edge edge = ts_sharp_edge(
-                ts_edge_of(shape, k, bin->box.x0, bin->box.y0 + footprint.top[strip]));
-            steps[k] = ts_long_step(edge);
-            for (int lane = 0; lane < TS_LANES; lane++)
-                edges[k][lane] = ts_long_start(edge, strip * TS_LANES + lane);
+            steps[k] = batch->b[k][i];
+            edges[k] = column * batch->a[k][i] + (batch->c[k][i] + steps[k] * top);
         }
-        ts_sharp_strip(canvas->pixels[strip] + footprint.top[strip],
-                       canvas->pixels[strip] + footprint.bottom[strip], &ink, edges, steps);
+        ts_sharp_strip(pixels + top, pixels + bottom, &ink, edges, steps);
     }
-}
-
-/* A shape's edge functions over a bin, in 32 bits. */
-typedef struct ts_sharp_edges {
-    ts_int_lanes first[3]; /* on the first row of the first strip */
-    int32_t across[3], down[3];
-    bool fit;
-} ts_sharp_edges;
-
-TS_INLINE ts_sharp_edges ts_sharp_edges_of(const ts_bin *bin, const ts_shape *shape) {
-    ts_sharp_edges edges;
-    edges.fit = true;
-    TS_UNROLL
-    for (int k = 0; k < 3; k++) {
-        ts_edge edge = ts_sharp_edge(ts_edge_of(shape, k, bin->box.x0, bin->box.y0));
-        if (!ts_edge_is_short(edge)) {
-            edges.fit &= ts_edge_is_far(edge);
-            edge.a = edge.b = 0;
-        }
-        edges.across[k] = (int32_t)edge.a * TS_LANES;
-        edges.down[k] = (int32_t)edge.b;
-        edges.first[k] = TS_LANE_INDEX * (int32_t)edge.a + ts_narrow(edge.c);
-    }
-    return edges;
-}
-
-TS_INLINE void ts_sharp_edges_at(const ts_sharp_edges *edges, int strip, int row,
-                                 ts_int_lanes *values /* [3] */) {
-    TS_UNROLL
-    for (int k = 0; k < 3; k++)
-        values[k] = edges->first[k] + (edges->across[k] * strip + edges->down[k] * row);
-}
-
-TS_INLINE void ts_paint_sharp(ts_canvas *canvas, const ts_bin *bin, const ts_shape *shape,
-                              const ts_footprint *footprint) {
-    ts_sharp_edges edges = ts_sharp_edges_of(bin, shape);
-    if (!edges.fit) {
-        ts_paint_sharp_long(canvas, bin, shape, *footprint);
-        return;
-    }
-    ts_ink ink = ts_ink_of(shape);
-    for (uint32_t rest = footprint->strips; rest; rest &= rest - 1) {
-        int strip = __builtin_ctz(rest), top = footprint->top[strip];
-        ts_int_lanes values[3];
-        ts_sharp_edges_at(&edges, strip, top, values);
-        ts_sharp_strip(canvas->pixels[strip] + top,
-                       canvas->pixels[strip] + footprint->bottom[strip], &ink, values, edges.down);
-    }
+    return rest;
 }
 
 /* `count` is a constant wherever this is inlined. */
 TS_INLINE void ts_smooth_strip(ts_pixel *strip, int top, int bottom, const ts_ink *ink,
-                               ts_lanes above, const ts_piece *pieces, int count) {
-    ts_lanes y = ts_splat(0), to_top = ts_splat(0);
+                               ts_lanes above, const ts_piece *given, int count) {
+    ts_piece pieces[3]; /* a copy, which stores to the pixels cannot alias */
     TS_UNROLL
     for (int k = 0; k < count; k++)
-        to_top = ts_add_area(to_top, pieces + k, y);
+        pieces[k] = given[k];
+    ts_lanes to_top = ts_splat(0),
+             depths[3]; /* heights subtract exactly, so these can be stepped */
+    TS_UNROLL
+    for (int k = 0; k < count; k++)
+        to_top = ts_add_area_to_depth(to_top, pieces + k, depths[k] = pieces[k].start);
     for (ts_pixel *pixel = strip + top; pixel < strip + bottom; pixel++) {
         ts_lanes to_bottom = ts_splat(0);
-        y += 1;
         TS_UNROLL
         for (int k = 0; k < count; k++)
-            to_bottom = ts_add_area(to_bottom, pieces + k, y);
+            to_bottom = ts_add_area_to_depth(to_bottom, pieces + k, depths[k] += pieces[k].sign);
         ts_lanes opacity = ink->opacity * ts_smooth_coverage(above, to_top, to_bottom);
         ts_blend_under(pixel, ink,
-                       ts_pick(ts_closed(pixel), ts_splat(0), pixel->through * opacity));
+                       ts_if_at_least(pixel->through, TS_OPEN, pixel->through * opacity));
         to_top = to_bottom;
     }
 }
 
-TS_INLINE void ts_paint_smooth(ts_canvas *canvas, const ts_bin *bin, const ts_shape *shape,
-                               const ts_footprint *footprint) {
-    ts_ink ink = ts_ink_of(shape);
-    ts_slope slopes[3];
-    TS_UNROLL
-    for (int k = 0; k < 3; k++)
-        slopes[k] = ts_slope_of(shape, k, bin->box.x0, bin->box.y0);
-    for (uint32_t rest = footprint->strips; rest; rest &= rest - 1) {
-        int strip = __builtin_ctz(rest);
-        int top = footprint->top[strip], bottom = footprint->bottom[strip], count = 0;
+/* A strip's columns, from the middle of its cell. */
+TS_INLINE ts_lanes ts_columns_of(const ts_bin *bin, int strip) {
+    return ts_to_float(TS_LANE_INDEX +
+                       (bin->box.x0 % TS_CELL_WIDTH + strip * TS_LANES - TS_CELL_WIDTH / 2));
+}
 
-        ts_lanes column = ts_to_float(TS_LANE_INDEX + (strip * TS_LANES - TS_CELL_WIDTH / 2));
+/* Triangle i of a batch, on some rows of a strip. */
+typedef struct ts_patch {
+    ts_piece pieces[3]; /* the first `count` pass through those rows */
+    ts_lanes above;
+    size_t i;
+    int top, bottom, count;
+} ts_patch;
+
+TS_INLINE ts_piece ts_batch_piece(const ts_batch *batch, size_t i, int k, ts_lanes column, int top,
+                                  ts_lanes *above) {
+    ts_slope slope = {batch->top_x[k][i], batch->bottom_x[k][i], batch->y[k][i], batch->rise[k][i],
+                      batch->run[k][i]};
+    return ts_piece_of(slope, column, (float)top, above);
+}
+
+TS_INLINE void ts_paint_patch(ts_pixel *strip, const ts_batch *batch, const ts_patch *p) {
+    const ts_ink ink = ts_batch_ink(batch, p->i);
+    if (p->count == 0)
+        ts_smooth_strip(strip, p->top, p->bottom, &ink, p->above, p->pieces, 0);
+    else if (p->count == 1)
+        ts_smooth_strip(strip, p->top, p->bottom, &ink, p->above, p->pieces, 1);
+    else if (p->count == 2)
+        ts_smooth_strip(strip, p->top, p->bottom, &ink, p->above, p->pieces, 2);
+    else
+        ts_smooth_strip(strip, p->top, p->bottom, &ink, p->above, p->pieces, 3);
+}
+
+/* As ts_paint_sharp. All the patches are made first, since a branch on a count that is still being
+ * worked out is slow to miss. Fine triangles have too few rows to gain by counting. */
+TS_INLINE uint64_t ts_paint_smooth(ts_pixel *pixels, const ts_bin *bin, int strip, int open_top,
+                                   int open_bottom, const ts_batch *batch, size_t first,
+                                   uint64_t rest) {
+    enum { AT_ONCE = 4 };
+    const ts_lanes column = ts_columns_of(bin, strip);
+    ts_patch patches[AT_ONCE], *end = patches;
+    for (; rest && end < patches + AT_ONCE; rest &= rest - 1) {
+        size_t i = first + (size_t)__builtin_ctzll(rest);
+        int top = TS_MAX(batch->top[strip][i], open_top), count = 0;
+        int bottom = TS_MIN(batch->bottom[strip][i], open_bottom);
+        if (top >= bottom)
+            continue;
         ts_lanes above = ts_splat(0);
-        ts_piece pieces[3];
+        if (batch->is_fine) {
+            const ts_ink ink = ts_batch_ink(batch, i);
+            ts_piece pieces[3];
+            TS_UNROLL
+            for (int k = 0; k < 3; k++)
+                pieces[k] = ts_batch_piece(batch, i, k, column, top, &above);
+            ts_smooth_strip(pixels, top, bottom, &ink, above, pieces, 3);
+            continue;
+        }
         TS_UNROLL
         for (int k = 0; k < 3; k++) {
-            ts_piece piece = ts_piece_of(slopes[k], column, (float)top, &above);
-            pieces[count] = piece;
+            ts_piece piece = ts_batch_piece(batch, i, k, column, top, &above);
+            end->pieces[count] = piece;
             count += ts_any_negative((ts_int_lanes)(0 - piece.width) &
                                      (ts_int_lanes)(piece.top - (float)(bottom - top)));
         }
-        ts_pixel *pixels = canvas->pixels[strip];
-        if (count == 0)
-            ts_smooth_strip(pixels, top, bottom, &ink, above, pieces, 0);
-        else if (count == 1)
-            ts_smooth_strip(pixels, top, bottom, &ink, above, pieces, 1);
-        else if (count == 2)
-            ts_smooth_strip(pixels, top, bottom, &ink, above, pieces, 2);
-        else
-            ts_smooth_strip(pixels, top, bottom, &ink, above, pieces, 3);
+        end->above = above;
+        end->i = i;
+        end->top = top;
+        end->bottom = bottom;
+        end++->count = count;
     }
+    for (const ts_patch *patch = patches; patch < end; patch++)
+        ts_paint_patch(pixels, batch, patch);
+    return rest;
 }
 
 #endif
