@@ -18,8 +18,8 @@ VARIANT := $(VARIANT)$(if $(SANITIZE),-$(subst $(comma),-,$(SANITIZE)))
 BUILD ?= build$(patsubst -%,/%,$(VARIANT))
 OBJ := $(BUILD)/obj
 
-CFLAGS ?= -O2 -g
-CXXFLAGS ?= -O2 -g
+CFLAGS ?= -O2 -g1
+CXXFLAGS ?= -O2 -g1
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wvla $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 INCLUDES := -Iinclude -Isrc -D_GNU_SOURCE

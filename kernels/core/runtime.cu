@@ -165,13 +165,23 @@ static bool is_device_only(const void *pointer) {
     return device;
 }
 
+// Asking takes locks that every thread of the process shares, and callers reuse their arrays.
+static trispawn_status check_host_pointer(trispawn_context *context, const void *pointer,
+                                          const char *name) {
+    auto &known = context->cuda.on_host;
+    for (const void *one : known)
+        if (one == pointer)
+            return TRISPAWN_OK;
+    if (is_device_only(pointer))
+        return ts_invalid(context, "%s is a device pointer, but is given as host memory", name);
+    known[context->cuda.looked_up++ % TS_COUNT_OF(known)] = pointer;
+    return TRISPAWN_OK;
+}
+
 trispawn_status ts_gpu_check_pointer(trispawn_context *context, const void *pointer,
                                      trispawn_memory memory, const char *name) {
     if (memory == TRISPAWN_MEMORY_HOST)
-        return is_device_only(pointer)
-                   ? ts_invalid(context, "%s is a device pointer, but is given as host memory",
-                                name)
-                   : TRISPAWN_OK;
+        return check_host_pointer(context, pointer, name);
     cudaPointerAttributes attributes;
     TS_TRY(ts_cuda_check(context, cudaPointerGetAttributes(&attributes, pointer),
                          "looking up a pointer"));

@@ -45,11 +45,19 @@ template <class Rule, int ROWS>
 static __device__ __forceinline__ void apply_records(const GpuPass &work,
                                                      const Records<Rule> &records, uint32_t mine,
                                                      ts_pixel (&run)[ROWS], Place place) {
-    while (mine) {
+    auto next = [&] {
         unsigned index = WARP - 1 - __clz(mine);
         mine ^= 1u << index;
-        records.load(index).template apply<false>(work, run, place);
+        return records.load(index);
+    };
+    // One pixel is too little work to hide a load behind, so triangles then go two at a time.
+    while (ROWS == 1 && !Rule::FIGURES && mine & (mine - 1)) {
+        Rule first = next(), second = next();
+        first.template apply<false>(work, run, place);
+        second.template apply<false>(work, run, place);
     }
+    while (mine)
+        next().template apply<false>(work, run, place);
 }
 
 // Paints up to 32 shapes: one for each lane that is `busy`.

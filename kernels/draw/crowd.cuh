@@ -10,14 +10,16 @@
 
 constexpr unsigned CROWD_WARPS = 4, CELLS = CELL_COLUMNS * CELL_ROWS;
 
-// Whether a block that is unfinished after `listed` shapes has more than its share. All its warps
-// read the same sample of the pass's entries, and so agree.
-static __device__ __forceinline__ bool is_crowded(const GpuPass &work, uint32_t listed) {
-    constexpr uint32_t LEAST_CROWD = 2048;
-    if (listed < LEAST_CROWD || !work.crowds.count)
+// Whether a block that is unfinished after `listed` shapes in `slots` will have more than its
+// share. All its warps read the same sample of the pass's entries, and so agree.
+static __device__ __forceinline__ bool is_crowded(const GpuPass &work, uint32_t listed,
+                                                  uint32_t slots) {
+    constexpr uint32_t LEAST_LISTED = 512, LEAST_CROWD = 4096, SAMPLED = WARP * WARP;
+    if (listed < LEAST_LISTED || !work.crowds.count ||
+        float(listed) * (work.words * WARP) < float(slots) * LEAST_CROWD)
         return false;
     uint32_t sample = warp_sum(work.crowds.entries[threadIdx.x % WARP * work.words / WARP]);
-    return float(listed) * (WARP * work.crowds.blocks_at_once) > float(sample) * work.words;
+    return float(listed) * (SAMPLED * work.crowds.shares) > float(sample) * slots;
 }
 
 // Gives a warp its cell's slots in order. Each lane holds 128 of the slots in hand.

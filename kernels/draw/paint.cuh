@@ -93,7 +93,7 @@ static __global__ void __launch_bounds__(PAINT_THREADS, Rule::FIGURES ? 1 : 2)
     if (threadIdx.x == 0)
         listed = 0;
     while (cursor.slot < work.words * WARP && __syncthreads_or(open)) {
-        if (Rule::KIND == TS_PASS_BLEND && is_crowded(work, listed)) {
+        if (Rule::KIND == TS_PASS_BLEND && is_crowded(work, listed, cursor.slot)) {
             if (threadIdx.x == 0)
                 work.crowds.bins[atomicAdd(work.crowds.count, 1)] =
                     blockIdx.y * work.columns + blockIdx.x;
@@ -131,7 +131,7 @@ static trispawn_status launch_paint(trispawn_context *context, const GpuPass &wo
     if constexpr (Rule::KIND == TS_PASS_BLEND) {
         if (work.crowds.count) {
             paint_crowds<Rule>
-                <<<4 * work.crowds.blocks_at_once, CROWD_WARPS * WARP, 0, ts_stream(context)>>>(
+                <<<8 * context->cuda.multiprocessors, CROWD_WARPS * WARP, 0, ts_stream(context)>>>(
                     work);
         }
     }

@@ -14,7 +14,10 @@ static trispawn_status find_crowds_room(trispawn_context *context, GpuPass &work
                       &crowds.entries));
     crowds.count = crowds.entries + work.words;
     crowds.bins = crowds.count + 1;
-    crowds.blocks_at_once = 2 * context->cuda.multiprocessors;
+    // A share for each block that runs at once. An even load stays where it is, unless it leaves
+    // most of the GPU idle.
+    uint32_t at_once = 2 * context->cuda.multiprocessors;
+    crowds.shares = TS_MAX(TS_MIN(work.columns * work.rows / 2, at_once), at_once / 4 + 1);
     return TRISPAWN_OK;
 }
 

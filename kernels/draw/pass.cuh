@@ -21,7 +21,7 @@ constexpr unsigned CELL_COLUMNS = BIN_SIDE / CELL_WIDTH, CELL_ROWS = BIN_SIDE / 
 struct Crowds {
     uint32_t *count, *bins; // that painting has handed over
     uint32_t *entries;      // [words]: how many bins the word's shapes meet in all
-    uint32_t blocks_at_once;
+    uint32_t shares;        // a bin with more than one of these is crowded
 };
 
 // A pass, and the memory that its kernels share.

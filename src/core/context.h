@@ -28,6 +28,8 @@ struct trispawn_context {
         unsigned long long owner; /* identifies the CUDA context that the scratch belongs to */
         void *stream;
         uint64_t *fault; /* pinned: the ts_fault that a kernel found since the last wait, or 0 */
+        const void *on_host[32]; /* the latest pointers that the driver did not know as its own */
+        uint32_t looked_up;
     } cuda;
     char error[1024];
 };

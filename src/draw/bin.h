@@ -101,9 +101,13 @@ TS_INLINE uint32_t ts_list_bits(uint64_t bits, uint32_t base, uint32_t *list) {
 }
 
 typedef void ts_set_up_fn(ts_cpu_pass *work, uint32_t picture, uint32_t first_word);
-typedef void ts_bin_stripe_fn(const ts_cpu_pass *work, size_t index, ts_stripe *stripe);
+typedef uint32_t ts_list_stripe_fn(const ts_cpu_pass *work, size_t index, uint32_t *slots);
+/* Bins the listed slots from `first`, a multiple of 64. */
+typedef void ts_bin_stripe_fn(const ts_cpu_pass *work, const ts_stripe *stripe, uint32_t first,
+                              uint32_t end);
 typedef void ts_paint_bin_fn(ts_cpu_pass *work, const ts_bin *bin);
 TS_SIMD_DECLARE(ts_set_up_fn, ts_set_up);
+TS_SIMD_DECLARE(ts_list_stripe_fn, ts_list_stripe);
 TS_SIMD_DECLARE(ts_bin_stripe_fn, ts_bin_stripe);
 TS_SIMD_DECLARE(ts_paint_bin_fn, ts_paint_bin);
 

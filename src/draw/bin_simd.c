@@ -5,9 +5,10 @@
 
 enum { PREFETCH_AHEAD = 32 };
 
-static uint32_t list_slots(const uint64_t *bits, uint32_t words, uint32_t *slots) {
+uint32_t TS_SIMD(ts_list_stripe)(const ts_cpu_pass *work, size_t index, uint32_t *slots) {
+    const uint64_t *bits = work->stripe_bits + index * work->words;
     uint32_t count = 0;
-    for (uint32_t word = 0; word < words; word++)
+    for (uint32_t word = 0, words = work->words; word < words; word++)
         count += ts_list_bits(bits[word], word * 64, slots + count);
     return count;
 }
@@ -28,19 +29,18 @@ static ts_box trim_to_edges(const ts_shape *shape, ts_box box) {
     return box;
 }
 
-void TS_SIMD(ts_bin_stripe)(const ts_cpu_pass *work, size_t index, ts_stripe *stripe) {
+void TS_SIMD(ts_bin_stripe)(const ts_cpu_pass *work, const ts_stripe *stripe, uint32_t first,
+                            uint32_t end) {
     const ts_shape *shapes = work->shapes + (size_t)stripe->picture * work->words * 64;
     const ts_box area = stripe->box;
     bool centres = ts_samples_centres(work->pass.style.rule);
     const uint32_t columns = stripe->columns;
     const int width_bits = __builtin_ctz(stripe->bin_width);
-    uint32_t *slots = stripe->slots;
-    uint32_t count = list_slots(work->stripe_bits + index * work->words, work->words, slots);
-    stripe->words = TS_CEIL_DIV(count, 64);
+    const uint32_t *slots = stripe->slots;
     uint64_t marks[TS_MOST_LINES + 1];
     memset(marks, 0, (columns + 1) * sizeof marks[0]);
-    for (uint32_t i = 0; i < count; i++) {
-        __builtin_prefetch(shapes + slots[TS_MIN(i + PREFETCH_AHEAD, count - 1)]);
+    for (uint32_t i = first; i < end; i++) {
+        __builtin_prefetch(shapes + slots[TS_MIN(i + PREFETCH_AHEAD, end - 1)]);
         const ts_shape *shape = shapes + slots[i];
         ts_box box = ts_shape_box(shape, centres, area);
         if (box.x1 - box.x0 > 2 * TS_BIN_WIDTH && !work->pass.style.corners)
@@ -48,7 +48,7 @@ void TS_SIMD(ts_bin_stripe)(const ts_cpu_pass *work, size_t index, ts_stripe *st
         if (box.x0 < box.x1)
             ts_mark_lines(marks, (uint32_t)box.x0 >> width_bits,
                           (uint32_t)(box.x1 - 1) >> width_bits, i % 64);
-        if (i % 64 == 63 || i == count - 1)
+        if (i % 64 == 63 || i == end - 1)
             ts_flush_marks(marks, columns, stripe->bits + i / 64, stripe->words);
     }
 }

@@ -1,5 +1,5 @@
 /* Deals a pass out to the threads. Each takes a whole stripe, whose shapes then stay in its cache.
- * Once no stripe is left, a thread helps with the bins of the others', so all end together.
+ * Once no stripe is left, a thread helps to bin and paint the others', so all end together.
  * A crowded stripe has narrow bins, or a few threads would do all of its work. */
 #include "draw/bin.h"
 
@@ -11,6 +11,8 @@
  * stripe has been taken, so a room is never used again under them. */
 typedef struct room {
     alignas(TS_CACHE_LINE) atomic_int unclaimed; /* bins, if above 0 */
+    atomic_int unclaimed_parts, unbinned_parts;  /* of its slots */
+    uint32_t count;                              /* of its slots */
     ts_stripe stripe;
     ts_bin_state *states;
 } room;
@@ -47,6 +49,22 @@ static uint32_t bin_width(const plan *p, size_t stripe) {
                                                                 : TS_BIN_WIDTH;
 }
 
+/* Takes one from `count` and returns what is left, or a negative number if there was none. */
+static int claim(atomic_int *count) {
+    return atomic_load(count) > 0 ? atomic_fetch_sub(count, 1) - 1 : -1;
+}
+
+enum { PART = 8192 }; /* slots */
+
+static void bin_unclaimed(plan *p, room *from) {
+    for (int left; (left = claim(&from->unclaimed_parts)) >= 0;) {
+        uint32_t first = (TS_CEIL_DIV(from->count, PART) - 1 - (uint32_t)left) * PART;
+        TS_SIMD_PICK(p->context, ts_bin_stripe)
+        (&p->work, &from->stripe, first, TS_MIN(first + PART, from->count));
+        atomic_fetch_sub(&from->unbinned_parts, 1);
+    }
+}
+
 static void bin_stripe(plan *p, size_t index, room *own) {
     const ts_cpu_pass *work = &p->work;
     ts_bin_state *states = work->bins + index * work->columns;
@@ -67,15 +85,20 @@ static void bin_stripe(plan *p, size_t index, room *own) {
         .slots = (uint32_t *)(own + 1),
         .bits = (uint64_t *)((uint8_t *)(own + 1) + p->slots_bytes),
     };
-    TS_SIMD_PICK(p->context, ts_bin_stripe)(work, index, &own->stripe);
+    own->count = TS_SIMD_PICK(p->context, ts_list_stripe)(work, index, own->stripe.slots);
+    own->stripe.words = TS_CEIL_DIV(own->count, 64);
+    atomic_store(&own->unbinned_parts, (int)TS_CEIL_DIV(own->count, PART));
+    atomic_store(&own->unclaimed_parts, (int)TS_CEIL_DIV(own->count, PART));
+    bin_unclaimed(p, own);
+    while (atomic_load(&own->unbinned_parts) > 0)
+        sched_yield();
     atomic_store(&own->unclaimed, (int)own->stripe.columns);
 }
 
 static void paint_unclaimed(plan *p, room *from) {
     const ts_stripe *stripe = &from->stripe;
-    for (int left;
-         atomic_load(&from->unclaimed) > 0 && (left = atomic_fetch_sub(&from->unclaimed, 1)) > 0;) {
-        uint32_t column = stripe->columns - (uint32_t)left;
+    for (int left; (left = claim(&from->unclaimed)) >= 0;) {
+        uint32_t column = stripe->columns - 1 - (uint32_t)left;
         ts_bin bin = {
             .picture = stripe->picture,
             .box = stripe->box,
@@ -96,6 +119,8 @@ static void paint_unclaimed(plan *p, room *from) {
 static void help(plan *p, size_t start) {
     for (;; sched_yield()) {
         bool all_binned = atomic_load(&p->binned) == p->stripes;
+        for (size_t i = 0; i < p->room_count; i++)
+            bin_unclaimed(p, room_at(p, (start + i) % p->room_count));
         for (size_t i = 0; i < p->room_count; i++)
             paint_unclaimed(p, room_at(p, (start + i) % p->room_count));
         if (all_binned)
@@ -172,8 +197,10 @@ static trispawn_status reserve_rooms(plan *p) {
     p->room_count = TS_MIN(p->context->threads, p->stripes);
     TS_TRY(ts_reserve(p->context, TS_USE_DRAW_WORKERS, TS_SPACE_HOST, p->room_count * p->room_bytes,
                       &p->rooms));
-    for (size_t i = 0; i < p->room_count; i++)
+    for (size_t i = 0; i < p->room_count; i++) {
         atomic_init(&room_at(p, i)->unclaimed, 0);
+        atomic_init(&room_at(p, i)->unclaimed_parts, 0);
+    }
     return TRISPAWN_OK;
 }
 

@@ -32,7 +32,7 @@ static void seed_xorwow(const ts_seed_job *job, size_t at, size_t end) {
     trispawn_xorwow stream = ts_xorwow_at(job->tables, job->seed, job->first + at, job->offset);
     for (; at < end; at++) {
         ((ts_xorwow_state *)job->states)[at] = (ts_xorwow_state){.stream = stream};
-        trispawn_xorwow_jump(ts_later_jumps(job->tables, TS_XORWOW_SPACING), stream.v);
+        ts_xorwow_skip(ts_later_jumps(job->tables, TS_XORWOW_SPACING), 1, stream.v);
     }
 }
 

@@ -89,7 +89,7 @@ void TS_SIMD(ts_fill_xorwow)(void *user, size_t task, uint32_t worker) {
     for (size_t i = 0; i < TS_TILE; i++) {
         for (int k = 0; k < 5; k++)
             v[k][i] = first.v[k];
-        trispawn_xorwow_jump(ts_later_jumps(job->tables, TS_XORWOW_SPACING), first.v);
+        ts_xorwow_skip(ts_later_jumps(job->tables, TS_XORWOW_SPACING), 1, first.v);
     }
     for (uint32_t weyl = first.weyl; at < end;
          at += TS_XORWOW_LANES, weyl += TRISPAWN_XORWOW_WEYL_STEP) {

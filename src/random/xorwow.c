@@ -2,6 +2,11 @@
 
 #include <string.h>
 
+__attribute__((noinline)) void ts_xorwow_skip(const uint32_t *jumps, uint64_t count,
+                                              uint32_t v[5]) {
+    trispawn_xorwow_skip(jumps, count, v);
+}
+
 /* Makes the table of twice the jump in `half`, or without one, of a single step. */
 static void make_jump(const uint32_t *half, uint32_t table[32][5][32]) {
     memset(table, 0, TRISPAWN_JUMP_WORDS * sizeof(uint32_t));
@@ -10,7 +15,7 @@ static void make_jump(const uint32_t *half, uint32_t table[32][5][32]) {
         image.v[bit / 32] = 1u << bit % 32;
         if (half)
             for (int times = 0; times < 2; times++)
-                trispawn_xorwow_jump(half, image.v);
+                ts_xorwow_skip(half, 1, image.v);
         else
             (void)trispawn_xorwow_next(&image);
         unsigned place = 1u << bit % 5;

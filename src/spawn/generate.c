@@ -3,6 +3,7 @@
 
 #include "random/generators.h"
 #include "random/states.h"
+#include "random/xorwow.h"
 #include "spawn/shapes.h"
 
 enum { TASK_PARTICLES = 1 << 14 };
@@ -37,7 +38,7 @@ static void read_xorwow(const spawning *work, cursor *tile, ts_word_tile *words)
     const uint32_t *jumps = work->job->spawner.jumps;
     if (!tile->started) {
         tile->xorwow = trispawn_xorwow_seeded(tile->seed);
-        trispawn_xorwow_skip(jumps, tile->index, tile->xorwow.v);
+        ts_xorwow_skip(jumps, tile->index, tile->xorwow.v);
         tile->started = true;
     }
     for (size_t i = 0; i < tile->count; i++) {
@@ -46,7 +47,7 @@ static void read_xorwow(const spawning *work, cursor *tile, ts_word_tile *words)
             words[word][i] = trispawn_xorwow_next(&stream);
         if (states)
             states[tile->at + i] = (ts_xorwow_state){.stream = stream};
-        trispawn_xorwow_jump(jumps, tile->xorwow.v);
+        ts_xorwow_skip(jumps, 1, tile->xorwow.v);
     }
 }
 
