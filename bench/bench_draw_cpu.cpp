@@ -146,8 +146,8 @@ int main(int argc, char **argv) {
     }
     if (chosen(argc, argv, "cimg"))
         beside_cimg(one, DENSE_OPAQUE, CIMG_RULE, 30);
-    if (chosen(argc, argv, "threads"))
-        for (const Scene &scene : {HD, DENSE, DUST, HAZE, CLUMP})
+    for (const Scene &scene : {HD, DENSE, DUST, HAZE, CLUMP})
+        if (chosen(argc, argv, std::string("threads ") + scene.name))
             for (trispawn_rule rule : {TRISPAWN_RULE_SHARP, TRISPAWN_RULE_SMOOTH})
                 beside_one_thread(one, all, scene, rule);
     if (chosen(argc, argv, "awkward"))

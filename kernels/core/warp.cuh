@@ -1,7 +1,13 @@
-// Sums across a warp.
+// Sums across a warp, and its place in its block.
 #pragma once
 
 #include "core/runtime.cuh"
+
+// The shuffle tells the compiler that all lanes agree, so what follows from this can stay in the
+// registers that a warp shares. The whole warp must call.
+static __device__ __forceinline__ unsigned own_warp() {
+    return __shfl_sync(WHOLE_WARP, threadIdx.x / WARP, 0);
+}
 
 // Lane i gets the sum of lanes 0 to i. The whole warp must call.
 static __device__ __forceinline__ uint32_t warp_running_sum(uint32_t value) {

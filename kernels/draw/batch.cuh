@@ -40,11 +40,12 @@ static __device__ __forceinline__ bool is_open(const ts_pixel (&run)[ROWS]) {
     return Rule::KIND == TS_PASS_CIMG || most >= TS_OPEN;
 }
 
-// `mine` has a bit for each record to apply, the first one highest.
+// `mine` has a bit for each record to apply, the first one highest. If `closing`, a lane stops when
+// its run is finished; asking costs a twentieth of a triangle.
 template <class Rule, int ROWS>
-static __device__ __forceinline__ void apply_records(const GpuPass &work,
-                                                     const Records<Rule> &records, uint32_t mine,
-                                                     ts_pixel (&run)[ROWS], Place place) {
+static __device__ __forceinline__ void
+apply_records(const GpuPass &work, const Records<Rule> &records, uint32_t mine,
+              ts_pixel (&run)[ROWS], Place place, bool closing) {
     auto next = [&] {
         unsigned index = WARP - 1 - __clz(mine);
         mine ^= 1u << index;
@@ -56,8 +57,13 @@ static __device__ __forceinline__ void apply_records(const GpuPass &work,
         first.template apply<false>(work, run, place);
         second.template apply<false>(work, run, place);
     }
-    while (mine)
-        next().template apply<false>(work, run, place);
+    if (Rule::FIGURES || closing) {
+        for (bool open = true; mine && open; open = is_open<Rule>(run))
+            next().template apply<false>(work, run, place);
+    } else {
+        while (mine)
+            next().template apply<false>(work, run, place);
+    }
 }
 
 // Paints up to 32 shapes: one for each lane that is `busy`.
@@ -65,15 +71,11 @@ template <class Rule, int ROWS>
 static __device__ __forceinline__ void paint_batch(const GpuPass &work, Records<Rule> &records,
                                                    ts_pixel (&run)[ROWS], Place place, bool busy,
                                                    uint32_t slot, const ts_shape &shape) {
-    uint32_t open[ROWS], lanes = 0;
-#pragma unroll
-    for (int row = 0; row < ROWS; row++)
-        open[row] = Rule::KIND == TS_PASS_CIMG
-                        ? ~0u
-                        : __ballot_sync(WHOLE_WARP, run[row].through >= TS_OPEN);
+    uint32_t open = __ballot_sync(WHOLE_WARP, is_open<Rule>(run)), lanes = 0;
     bool rare = false;
     if (busy) {
-        lanes = lanes_met<Rule>(shape, place.x, place.y, open);
+        lanes = ROWS == 1 ? pixels_met<Rule>(shape, place.x, place.y, open)
+                          : runs_met<Rule>(shape, place.x, place.y, open);
         if (lanes) {
             Rule record = Rule::prepare(work, shape, slot, place);
             rare = record.is_rare();
@@ -82,10 +84,15 @@ static __device__ __forceinline__ void paint_batch(const GpuPass &work, Records<
     }
     __syncwarp();
     uint32_t mine = __brev(transpose_bits(lanes));
+    // Enough shapes hide enough to finish pixels part of the way through.
+    bool hides =
+        __popc(lanes) * 4 > __popc(open) && shape.opacity >= 0.25f && !(shape.ink & TS_INK_CLEAR);
+    bool closing =
+        ROWS > 1 && Rule::KIND != TS_PASS_CIMG && __popc(__ballot_sync(WHOLE_WARP, hides)) >= 8;
     uint32_t rare_ones = Rule::HAS_RARE ? __brev(__ballot_sync(WHOLE_WARP, rare)) : 0;
     for (;;) {
         int index = WARP - 1 - __clz(rare_ones);
-        apply_records(work, records, mine & bit_range(index + 1, WARP), run, place);
+        apply_records(work, records, mine & bit_range(index + 1, WARP), run, place, closing);
         if (!rare_ones)
             break;
         __syncwarp();

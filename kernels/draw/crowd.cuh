@@ -10,16 +10,21 @@
 
 constexpr unsigned CROWD_WARPS = 4, CELLS = CELL_COLUMNS * CELL_ROWS;
 
+// How many bins SAMPLED slots of the pass meet in all. Every warp reads the same ones.
+constexpr uint32_t SAMPLED = WARP * WARP;
+static __device__ __forceinline__ uint32_t sample_entries(const GpuPass &work) {
+    return warp_sum(work.crowds.entries[threadIdx.x % WARP * work.words / WARP]);
+}
+
 // Whether a block that is unfinished after `listed` shapes in `slots` will have more than its
-// share. All its warps read the same sample of the pass's entries, and so agree.
+// share.
 static __device__ __forceinline__ bool is_crowded(const GpuPass &work, uint32_t listed,
                                                   uint32_t slots) {
-    constexpr uint32_t LEAST_LISTED = 512, LEAST_CROWD = 4096, SAMPLED = WARP * WARP;
+    constexpr uint32_t LEAST_LISTED = 512, LEAST_CROWD = 4096;
     if (listed < LEAST_LISTED || !work.crowds.count ||
         float(listed) * (work.words * WARP) < float(slots) * LEAST_CROWD)
         return false;
-    uint32_t sample = warp_sum(work.crowds.entries[threadIdx.x % WARP * work.words / WARP]);
-    return float(listed) * (SAMPLED * work.crowds.shares) > float(sample) * slots;
+    return float(listed) * (SAMPLED * work.crowds.shares) > float(sample_entries(work)) * slots;
 }
 
 // Gives a warp its cell's slots in order. Each lane holds 128 of the slots in hand.

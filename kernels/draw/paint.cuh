@@ -11,7 +11,7 @@ static __device__ __forceinline__ bool paint_list(const GpuPass &work, const Bin
                                                   uint32_t count, Records<Rule> &records, Run &run,
                                                   Place place, uint32_t &slot) {
     unsigned lane = threadIdx.x % WARP;
-    const uint32_t *meets = list.meets[threadIdx.x / WARP];
+    const uint32_t *meets = list.meets[own_warp()];
     uint32_t sum = warp_running_sum(lane * WARP < count ? __popc(meets[lane]) : 0);
     for (uint32_t first = 0, total; first < (total = __shfl_sync(WHOLE_WARP, sum, WARP - 1));
          first += WARP) {
@@ -58,15 +58,18 @@ static __global__ void __launch_bounds__(PAINT_THREADS, Rule::FIGURES ? 1 : 2)
         BinRoom binning;
         Records<Rule> records[TILES];
     } room;
-    __shared__ uint32_t first_visible[TILES], listed;
+    __shared__ uint32_t first_visible[TILES];
+    __shared__ BinCursor cursor;
     const ts_pass &pass = work.pass;
-    int lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
+    int lane = threadIdx.x % WARP, warp = own_warp();
     int x = blockIdx.x * BIN_SIDE, y = pass.top + blockIdx.y * BIN_SIDE;
     Place place = {x + warp % TILES_ACROSS * TILE_SIDE, y + warp / TILES_ACROSS * TILE_SIDE,
                    lane % TILE_SIDE, lane / TILE_SIDE * RUN};
     size_t tile = own_tile(work);
     bool needed = place.x < (int)pass.frame.width && place.y < (int)pass.bottom;
-    BinCursor cursor = {0, 1};
+    BinCursor start = {0, 1, 0};
+    if (Rule::KIND == TS_PASS_BLEND && work.crowds.count)
+        start.aim(sample_entries(work), SAMPLED / GROUP * work.columns * work.rows);
     if (Rule::KIND == TS_PASS_CIMG) {
         if (lane == 0)
             first_visible[warp] = !needed ? ts_slot_count(&pass)
@@ -74,9 +77,9 @@ static __global__ void __launch_bounds__(PAINT_THREADS, Rule::FIGURES ? 1 : 2)
                                       ? ts_first_visible_slot(&pass, work.finished_at[tile])
                                       : 0;
         __syncthreads();
-        cursor.slot = ts_slot_count(&pass);
+        start.slot = ts_slot_count(&pass);
         for (uint32_t first : first_visible)
-            cursor.slot = min(cursor.slot, first);
+            start.slot = min(start.slot, first);
     } else if (pass.resumes) {
         needed = needed && work.finished_at[tile] == TS_UNFINISHED;
     }
@@ -91,9 +94,10 @@ static __global__ void __launch_bounds__(PAINT_THREADS, Rule::FIGURES ? 1 : 2)
     bool open = needed;
     uint32_t slot = 0;
     if (threadIdx.x == 0)
-        listed = 0;
-    while (cursor.slot < work.words * WARP && __syncthreads_or(open)) {
-        if (Rule::KIND == TS_PASS_BLEND && is_crowded(work, listed, cursor.slot)) {
+        cursor = start;
+    for (bool more = start.slot < work.words * WARP; more && __syncthreads_or(open);
+         more = cursor.slot < work.words * WARP) {
+        if (Rule::KIND == TS_PASS_BLEND && is_crowded(work, cursor.listed, cursor.slot)) {
             if (threadIdx.x == 0)
                 work.crowds.bins[atomicAdd(work.crowds.count, 1)] =
                     blockIdx.y * work.columns + blockIdx.x;
@@ -102,8 +106,6 @@ static __global__ void __launch_bounds__(PAINT_THREADS, Rule::FIGURES ? 1 : 2)
             return;
         }
         uint32_t count = list_shapes(work, cursor, room.binning, list);
-        if (threadIdx.x == 0)
-            listed += count;
         mark_tiles<Rule>(work, list, count, first_visible);
         if (open)
             open = paint_list(work, list, count, room.records[warp], run, place, slot);

@@ -49,6 +49,10 @@ trispawn_status ts_launch_setup(trispawn_context *context, const GpuPass &work);
 trispawn_status ts_launch_paint(trispawn_context *context, const GpuPass &work);
 trispawn_status ts_launch_figures(trispawn_context *context, const GpuPass &work);
 
+static __device__ __forceinline__ void prefetch(const void *global) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(global)));
+}
+
 // Bits first <= i < end, either of which may lie outside 0..32.
 static __device__ __forceinline__ uint32_t bit_range(int first, int end) {
     return __funnelshift_lc(0, ~0u, max(first, 0)) & __funnelshift_lc(~0u, 0, max(end, 0));

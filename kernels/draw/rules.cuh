@@ -36,11 +36,36 @@ struct Sharp {
     uint32_t long_slot; // the shape's, if a long edge crosses the tile
     uint32_t padding;
 
+    // Whether 32 bits hold ts_sharp_edge about any tile that the shape's box meets. Its c is twice
+    // the area of a triangle within that box and the tile.
+    static __device__ bool is_small(const ts_shape &shape) {
+        constexpr uint32_t MOST = 1 << 15, SIDE = MOST + (TILE_SIDE + 2) * TS_SUBPIXELS;
+        static_assert(uint64_t{SIDE} * SIDE < INT32_MAX);
+        uint32_t sizes = 0;
+#pragma unroll
+        for (int k = 0; k < 3; k++) {
+            ts_edge edge = ts_edge_of(&shape, k, 0, 0);
+            sizes |= uint32_t(edge.a + MOST) | uint32_t(edge.b + MOST);
+        }
+        return sizes < 2 * MOST;
+    }
+
     static __device__ Sharp prepare(const GpuPass &, const ts_shape &shape, uint32_t slot,
                                     Place place) {
         Sharp record = {};
         record.ink = ts_ink_of(&shape);
         record.long_slot = SHORT;
+        if (is_small(shape)) {
+#pragma unroll
+            for (int k = 0; k < 3; k++) {
+                ts_edge edge = ts_edge_of(&shape, k, place.x, place.y);
+                int32_t a = record.a[k] = int32_t(edge.a), b = record.b[k] = int32_t(edge.b);
+                record.c[k] =
+                    (int32_t(edge.c) + (a + b) * (TS_SUBPIXELS / 2) - !ts_is_top_left(a, b)) >>
+                    TS_SUBPIXEL_BITS;
+            }
+            return record;
+        }
 #pragma unroll
         for (int k = 0; k < 3; k++) {
             ts_edge edge = ts_sharp_edge(ts_edge_of(&shape, k, place.x, place.y));

@@ -9,8 +9,11 @@
 
 #ifdef __CUDACC__
 enum { TS_MOVE_TILE = 1 };
+/* nvcc 12.0 never finishes compiling these loops if their bound is a variable. */
+#define TS_EACH_MOVER(i) for (size_t i = ((void)tile, 0); (i) < 1; (i)++)
 #else
 enum { TS_MOVE_TILE = 128 };
+#define TS_EACH_MOVER(i) for (size_t i = 0, count_ = tile->count; (i) < count_; (i)++)
 #endif
 
 /* Far outside any frame, and far from a float's overflow. */
@@ -24,8 +27,6 @@ typedef struct ts_movers {
     ts_floats life, radius, vx, vy;
     ts_floats sway_speed;
 } ts_movers;
-
-#define TS_EACH_MOVER(i) for (size_t i = 0, count_ = tile->count; (i) < count_; (i)++)
 
 TS_INLINE void ts_load_movers(const ts_movers *tile, const float *array, float absent,
                               float *values) {
