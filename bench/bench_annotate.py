@@ -54,7 +54,7 @@ def batch(folder: str, scenes: int, flags: str) -> tuple[float, float]:
 
 
 def tars(gpu: bool) -> None:
-    scenes, device = (128_000, "cuda") if gpu else (1_280, "cpu")
+    scenes, device = (200_000, "cuda") if gpu else (2_000, "cpu")
     for shape in ("triangle", MIXED):
         with tempfile.TemporaryDirectory(dir="/dev/shm") as name:
             flags = f"--shape {shape} --device {device} --format tar --annotate ids,coco"

@@ -82,6 +82,19 @@ static void every_painter_gpu(void **state) {
     compare(RECIPES, getenv("TRISPAWN_SMALL") ? 4 : sizeof RECIPES / sizeof *RECIPES);
 }
 
+/* A bin that skims thin shapes meets more than a warp can keep, and then more than a list holds. */
+static void thin_then_thick_gpu(void **state) {
+    (void)state;
+#define THIN_THEN_THICK                                                                            \
+    "size = 2048x2048\nx = 0..2048\ny = 0..2048\ncount = 100000\nopacity = 0.01..0.3\n"            \
+    "layer = low\nlayer = spot\ncount = 3000\nx = 1500..1530\ny = 300..330\n"                      \
+    "layer = patch\ncount = 60000\nx = 200..600\ny = 200..600\nlayer = high\nlayer = all\n"
+    static const char *const RECIPES[] = {THIN_THEN_THICK "rule = sharp", THIN_THEN_THICK,
+                                          THIN_THEN_THICK "shape = disc",
+                                          THIN_THEN_THICK "rule = cimg"};
+    compare(RECIPES, getenv("TRISPAWN_SMALL") ? 1 : sizeof RECIPES / sizeof *RECIPES);
+}
+
 static void several_passes_gpu(void **state) {
     (void)state;
     static const char *const RECIPES[] = {"count = 7e6\nopacity = 1e-5..1e-3\nrule = sharp",
@@ -93,8 +106,8 @@ static void several_passes_gpu(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(narrow_bins_in_portable_code), cmocka_unit_test(narrow_bins_with_avx2),
-        cmocka_unit_test(narrow_bins_with_avx512), cmocka_unit_test(every_painter_gpu),
-        cmocka_unit_test(several_passes_gpu)};
+        cmocka_unit_test(narrow_bins_with_avx512),      cmocka_unit_test(every_painter_gpu),
+        cmocka_unit_test(thin_then_thick_gpu),          cmocka_unit_test(several_passes_gpu)};
     filter_tests(argc, argv);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
