@@ -52,7 +52,7 @@ apply_records(const GpuPass &work, const Records<Rule> &records, uint32_t mine,
         return records.load(index);
     };
     // One pixel is too little work to hide a load behind, so triangles then go two at a time.
-    while (ROWS == 1 && !Rule::FIGURES && mine & (mine - 1)) {
+    while (ROWS == 1 && !Rule::FIGURES && (mine & (mine - 1)) != 0) {
         Rule first = next(), second = next();
         first.template apply<false>(work, run, place);
         second.template apply<false>(work, run, place);

@@ -69,7 +69,7 @@ typedef struct ts_corners_out {
 TS_INLINE trispawn_vertex ts_vertex_color(const trispawn_particles *particles, size_t i) {
     const uint8_t *color = particles->color ? particles->color + i * particles->color_pitch : NULL;
     float opacity = particles->opacity ? trispawn_clamp(particles->opacity[i], 0, 1) : 1;
-    trispawn_vertex vertex = {0, 0, 255, 255, 255, (uint8_t)(opacity * 255 + 0.5f)};
+    trispawn_vertex vertex = {0, 0, 255, 255, 255, (uint8_t)floorf(opacity * 255 + 0.5f)};
     if (color) {
         vertex.red = color[0];
         vertex.green = color[1];
