@@ -51,6 +51,7 @@ apply_records(const GpuPass &work, const Records<Rule> &records, uint32_t mine,
         mine ^= 1u << index;
         return records.load(index);
     };
+    // NOLINTBEGIN(bugprone-infinite-loop): next() changes `mine`
     // One pixel is too little work to hide a load behind, so triangles then go two at a time.
     while (ROWS == 1 && !Rule::FIGURES && (mine & (mine - 1)) != 0) {
         Rule first = next(), second = next();
@@ -64,6 +65,7 @@ apply_records(const GpuPass &work, const Records<Rule> &records, uint32_t mine,
         while (mine)
             next().template apply<false>(work, run, place);
     }
+    // NOLINTEND(bugprone-infinite-loop)
 }
 
 // Paints up to 32 shapes: one for each lane that is `busy`.

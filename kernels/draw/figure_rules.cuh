@@ -32,9 +32,10 @@ template <int ROWS> struct Sums {
     template <bool SHARP> __device__ void add_edge(ts_point from, ts_point to) {
         ts_shape ends = ts_edge_between(from, to);
         if (!SHARP) {
-            float above = 0, column = x % TS_CELL_WIDTH - TS_CELL_WIDTH / 2;
+            int column = x % TS_CELL_WIDTH - TS_CELL_WIDTH / 2;
+            float above = 0;
             ts_slope slope = ts_slope_of(&ends, 0, x & -TS_CELL_WIDTH, y & -TS_CELL_HEIGHT);
-            ts_piece piece = ts_piece_of(slope, column, origin(), &above);
+            ts_piece piece = ts_piece_of(slope, (float)column, origin(), &above);
             return cross(piece, above);
         }
         ts_edge line = ts_sharp_edge(ts_edge_of(&ends, 0, x, y));

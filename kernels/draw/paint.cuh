@@ -68,8 +68,9 @@ static __global__ void __launch_bounds__(PAINT_THREADS, Rule::FIGURES ? 1 : 2)
     size_t tile = own_tile(work);
     bool needed = place.x < (int)pass.frame.width && place.y < (int)pass.bottom;
     BinCursor start = {0, 1, 0};
+    constexpr uint32_t SAMPLED_GROUPS = SAMPLED / GROUP;
     if (Rule::KIND == TS_PASS_BLEND && work.crowds.count)
-        start.aim(sample_entries(work), SAMPLED / GROUP * work.columns * work.rows);
+        start.aim(sample_entries(work), SAMPLED_GROUPS * work.columns * work.rows);
     if (Rule::KIND == TS_PASS_CIMG) {
         if (lane == 0)
             first_visible[warp] = !needed ? ts_slot_count(&pass)

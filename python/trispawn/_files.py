@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 
 class EncodeKeywords(Running, total=False):
+    device: object  # default: where the picture is
     encoder: Literal["auto", "stb", "runs"]
     quality: int  # of a JPEG, 1..100; default 90
     layout: Layout
