@@ -71,7 +71,7 @@ static void layers_and_light_match_a_float64_compositor(void **state) {
     static composite sum;
     trispawn_context *context = context_for(state);
     uint64_t random = 13;
-    for (int round = 0; round < 48; round++) {
+    for (int round = 0; round < rounds_of(48); round++) {
         trispawn_draw_desc desc = TRISPAWN_DRAW_DESC_INIT, looks[MOST_LAYERS];
         trispawn_layer layers[MOST_LAYERS];
         desc.rule = (trispawn_rule)(round % 2);
@@ -200,7 +200,7 @@ static block draw(trispawn_context *context, trispawn_memory memory, const pictu
 static void every_back_end_gives_the_same_pixels(void **state) {
     trispawn_context *context = context_for(state), *plain = cpu_context(1, TRISPAWN_SIMD_PORTABLE);
     uint64_t random = 1;
-    for (int round = 0; round < 200; round++) {
+    for (int round = 0; round < rounds_of(200); round++) {
         picture p = random_picture(&random, round % 2 * 24);
         p.frame.count = round % 5 ? 1 : 3;
         trispawn_memory memory = round % 7 ? memory_for(state) : TRISPAWN_MEMORY_HOST;
@@ -214,7 +214,7 @@ static void every_back_end_gives_the_same_pixels(void **state) {
 static void a_batch_is_its_scenes(void **state) {
     trispawn_context *context = context_for(state);
     uint64_t random = 2;
-    for (int round = 0; round < 60; round++) {
+    for (int round = 0; round < rounds_of(60); round++) {
         picture p = random_picture(&random, 0);
         p.frame.count = 3;
         block last = draw(context, memory_for(state), &p);
@@ -231,7 +231,7 @@ static void a_batch_is_its_scenes(void **state) {
 static void ten_million_loops_later_is_the_same_picture(void **state) {
     trispawn_context *context = context_for(state);
     uint64_t random = 3;
-    for (int round = 0; round < 60; round++) {
+    for (int round = 0; round < rounds_of(60); round++) {
         uint32_t loop = 2 + random_below(&random, 200);
         picture p = random_picture(&random, loop);
         block now = draw(context, memory_for(state), &p);
@@ -244,7 +244,7 @@ static void ten_million_loops_later_is_the_same_picture(void **state) {
 static void moved_arrays_may_stand_in_for_any_layer(void **state) {
     trispawn_context *context = context_for(state);
     uint64_t random = 4;
-    for (int round = 0; round < 120; round++) {
+    for (int round = 0; round < rounds_of(120); round++) {
         picture p = random_picture(&random, round % 2 * 24);
         p.desc.shutter = 0;
         uint32_t spawned = next_random(&random) | 1;
@@ -275,7 +275,7 @@ static void assert_layers_equal_one(void **state, trispawn_context *context, pic
 static void a_scene_cut_into_layers_keeps_its_pixels(void **state) {
     trispawn_context *context = context_for(state);
     uint64_t random = 5;
-    for (int round = 0; round < 60; round++)
+    for (int round = 0; round < rounds_of(60); round++)
         assert_layers_equal_one(state, context, random_picture(&random, 0), round);
     trispawn_context_destroy(context);
 }

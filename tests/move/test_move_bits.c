@@ -1,4 +1,5 @@
 /* Spawning, moving and vertices give the bits of one portable thread, on every back end. */
+#include "support/canvas.h"
 #include "support/moving.h"
 
 enum { ROUNDS = 300, WIDTH = 320, HEIGHT = 200 };
@@ -9,7 +10,7 @@ typedef block work_fn(trispawn_context *context, trispawn_memory memory, uint64_
 static void compare(void **state, work_fn *work) {
     trispawn_context *context = context_for(state), *plain = cpu_context(1, TRISPAWN_SIMD_PORTABLE),
                      *other = cpu_context(5, TRISPAWN_SIMD_AUTO);
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0; round < rounds_of(ROUNDS); round++) {
         uint64_t seed = 0x9E3779B97F4A7C15U * (uint64_t)(round + 1), same = seed;
         block wanted = work(plain, TRISPAWN_MEMORY_HOST, &seed);
         /* A GPU works on host arrays too, through copies. */

@@ -73,3 +73,7 @@ void skip_if_small(void) {
     if (getenv("TRISPAWN_SMALL"))
         skip();
 }
+
+int rounds_of(int all) {
+    return getenv("TRISPAWN_SMALL") ? (all + 9) / 10 : all;
+}

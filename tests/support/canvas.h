@@ -30,6 +30,9 @@ void make_random_triangles(random_triangles *made, uint64_t *random, size_t coun
 /* Skips a test that is too large to run under compute-sanitizer. */
 void skip_if_small(void);
 
+/* `all`, or a tenth of it under compute-sanitizer. */
+int rounds_of(int all);
+
 #ifdef __cplusplus
 }
 #endif

@@ -137,7 +137,3 @@ trispawn_picture *noise_picture(trispawn_context *context, uint64_t *random, uin
     free(frame.pixels);
     return picture;
 }
-
-int rounds_of(int all) {
-    return getenv("TRISPAWN_SMALL") ? (all + 9) / 10 : all;
-}

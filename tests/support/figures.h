@@ -46,7 +46,4 @@ trispawn_picture *picture_of(trispawn_context *context, const void *rgba, uint32
 trispawn_picture *noise_picture(trispawn_context *context, uint64_t *random, uint32_t width,
                                 uint32_t height);
 
-/* `all`, or a tenth of it under compute-sanitizer. */
-int rounds_of(int all);
-
 #endif
