@@ -91,7 +91,7 @@ static void compare_spawning(const Side &ours, const Side &release) {
     std::fill_n(x, DUST.count, 0.0f);
     spawn(release);
     require(std::equal(expected.begin(), expected.end(), x), "the release spawns other particles");
-    race("spawn dust", ours, release, spawn, 0);
+    race("spawn dust", ours, release, spawn, 0.97);
 }
 
 int main(int argc, char **argv) {

@@ -2,7 +2,8 @@
 
 # The transforms are plain loops. To vectorise them, the compiler must be free to work out both
 # sides of a choice, which changes no value.
-$(addprefix $(OBJ)/src/,spawn/generate_simd.c%o move/paths_simd.c%o random/streams_simd.c%o random/sampler_simd.c%o): \
+$(addprefix $(OBJ)/src/,spawn/generate_simd.c%o move/paths_simd.c%o random/streams_simd.c%o \
+    random/sampler_simd.c%o random/philox_simd.c%o): \
     ALL_CFLAGS += -O3 -fno-trapping-math
 
 # cuRAND and NVRTC are peers and oracles: the library links neither.

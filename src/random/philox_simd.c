@@ -27,6 +27,12 @@ TS_INLINE blocks counters(__m256i block, __m256i subsequence) {
                     _mm256_srli_epi64(subsequence, 32)};
 }
 
+/* Keeps the compiler from regrouping the XORs, which would put both after the multiplier. */
+TS_INLINE __m256i settled(__m256i vector) {
+    __asm__("" : "+x"(vector));
+    return vector;
+}
+
 /* Several sets side by side hide the multiplier's latency. */
 TS_INLINE void scramble(blocks *sets, int count, const round_keys *keys) {
     const __m256i m0 = _mm256_set1_epi64x(TRISPAWN_PHILOX_MULTIPLIER_0);
@@ -36,8 +42,9 @@ TS_INLINE void scramble(blocks *sets, int count, const round_keys *keys) {
         TRISPAWN_UNROLL
         for (int i = 0; i < count; i++) {
             __m256i p = _mm256_mul_epu32(sets[i].a, m0), q = _mm256_mul_epu32(sets[i].c, m1);
-            sets[i] = (blocks){_mm256_srli_epi64(q, 32) ^ (sets[i].b ^ keys->at[round][0]), q,
-                               _mm256_srli_epi64(p, 32) ^ (sets[i].d ^ keys->at[round][1]), p};
+            __m256i b = settled(sets[i].b ^ keys->at[round][0]),
+                    d = settled(sets[i].d ^ keys->at[round][1]);
+            sets[i] = (blocks){_mm256_srli_epi64(q, 32) ^ b, q, _mm256_srli_epi64(p, 32) ^ d, p};
         }
     }
 }
@@ -56,8 +63,9 @@ TS_INLINE void store(uint32_t *words, __m256i vector) {
     _mm256_storeu_si256((__m256i *)words, vector);
 }
 
-void TS_SIMD(ts_philox_tile)(uint64_t seed, uint64_t first, uint64_t block, size_t count,
-                             ts_word_tile words[4]) {
+/* A constant `block` saves the first products, and a `wanted` below 4 some of the last. */
+TS_INLINE void tile_of(uint64_t seed, uint64_t first, uint64_t block, int wanted, size_t count,
+                       ts_word_tile *words) {
     const __m256i at = _mm256_set1_epi64x((long long)block);
     round_keys keys;
     expand(seed, &keys);
@@ -65,10 +73,11 @@ void TS_SIMD(ts_philox_tile)(uint64_t seed, uint64_t first, uint64_t block, size
         blocks sets[] = {counters(at, counting(first + i, 2, 4, 6)),
                          counters(at, counting(first + i + 1, 2, 4, 6))};
         scramble(sets, 2, &keys);
-        store(&words[0][i], interleave(sets[0].a, sets[1].a));
-        store(&words[1][i], interleave(sets[0].b, sets[1].b));
-        store(&words[2][i], interleave(sets[0].c, sets[1].c));
-        store(&words[3][i], interleave(sets[0].d, sets[1].d));
+        __m256i made[] = {interleave(sets[0].a, sets[1].a), interleave(sets[0].b, sets[1].b),
+                          interleave(sets[0].c, sets[1].c), interleave(sets[0].d, sets[1].d)};
+        TRISPAWN_UNROLL
+        for (int word = 0; word < wanted; word++)
+            store(&words[word][i], made[word]);
     }
 }
 
@@ -91,12 +100,12 @@ void TS_SIMD(ts_philox_run)(uint64_t seed, uint64_t block, size_t count, uint32_
 
 #else
 
-void TS_SIMD(ts_philox_tile)(uint64_t seed, uint64_t first, uint64_t block, size_t count,
-                             ts_word_tile words[4]) {
+TS_INLINE void tile_of(uint64_t seed, uint64_t first, uint64_t block, int wanted, size_t count,
+                       ts_word_tile *words) {
     for (size_t i = 0; i < count; i++) {
         uint32_t made[4];
         trispawn_philox(seed, first + i, block, made);
-        for (int word = 0; word < 4; word++)
+        for (int word = 0; word < wanted; word++)
             words[word][i] = made[word];
     }
 }
@@ -107,3 +116,16 @@ void TS_SIMD(ts_philox_run)(uint64_t seed, uint64_t block, size_t count, uint32_
 }
 
 #endif
+
+void TS_SIMD(ts_philox_tile)(uint64_t seed, uint64_t first, uint64_t block, size_t count,
+                             ts_word_tile words[4]) {
+    tile_of(seed, first, block, 4, count, words);
+}
+
+void TS_SIMD(ts_philox_opening)(uint64_t seed, uint64_t first, size_t count,
+                                ts_word_tile words[TRISPAWN_PARTICLE_WORDS]) {
+    TRISPAWN_UNROLL
+    for (int word = 0; word < TRISPAWN_PARTICLE_WORDS; word += 4)
+        tile_of(seed, first, word / 4, TS_MIN(TRISPAWN_PARTICLE_WORDS - word, 4), count,
+                words + word);
+}

@@ -10,6 +10,7 @@ enum { TASK_PARTICLES = 1 << 14 };
 
 typedef struct spawning {
     const ts_spawn_job *job;
+    ts_philox_opening_fn *opening;
     ts_philox_tile_fn *philox;
     ts_particle_tile_fn *make;
 } spawning;
@@ -26,8 +27,7 @@ typedef void read_fn(const spawning *work, cursor *tile, ts_word_tile *words);
 
 static void read_philox(const spawning *work, cursor *tile, ts_word_tile *words) {
     ts_philox_state *states = work->job->states;
-    for (size_t block = 0; block < TS_PARTICLE_BLOCKS; block++)
-        work->philox(tile->seed, tile->index, block, tile->count, words + 4 * block);
+    work->opening(tile->seed, tile->index, tile->count, words);
     for (size_t i = 0; states && i < tile->count; i++)
         states[tile->at + i] =
             ts_philox_state_at(tile->seed, tile->index + i, TRISPAWN_PARTICLE_WORDS);
@@ -114,8 +114,8 @@ static void spawn_task(void *user, size_t task, uint32_t worker) {
 }
 
 trispawn_status ts_cpu_spawn(trispawn_context *context, const ts_spawn_job *job) {
-    spawning work = {job, TS_SIMD_PICK(context, ts_philox_tile),
-                     TS_SIMD_PICK(context, ts_particle_tile)};
+    spawning work = {job, TS_SIMD_PICK(context, ts_philox_opening),
+ TS_SIMD_PICK(context, ts_philox_tile),                     TS_SIMD_PICK(context, ts_particle_tile)};
     ts_parallel_for(context, TS_CEIL_DIV(job->count * job->scenes, TASK_PARTICLES), spawn_task,
                     &work);
     return TRISPAWN_OK;

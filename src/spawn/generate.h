@@ -7,11 +7,9 @@
 #include "random/tiles.h"
 #include "spawn/job.h"
 
-enum { TS_PARTICLE_BLOCKS = TS_CEIL_DIV(TRISPAWN_PARTICLE_WORDS, 4) }; /* of Philox */
-
 /* A tile's own words, and then its later ones. */
 enum {
-    TS_LATER_TILES = 4 * TS_PARTICLE_BLOCKS,
+    TS_LATER_TILES = TRISPAWN_PARTICLE_WORDS,
     TS_WORD_TILES = TS_LATER_TILES + TS_LATER_OWN_WORDS
 };
 
