@@ -37,8 +37,13 @@ TS_INLINE void ts_clear_sums(ts_sums *sums) {
     sums->steps[TS_BIN_HEIGHT] = ts_splat(0);
 }
 
+/* In vectors, since a choice between floats would become a branch that cannot be predicted. */
+TS_INLINE float ts_held_between(float y, float low, float high) {
+    return ts_lanes_min(ts_lanes_max(ts_splat(y), ts_splat(low)), ts_splat(high))[0];
+}
+
 TS_INLINE int ts_row_at(const ts_sums *sums, float y) {
-    return (int)TS_MIN(TS_MAX(y, (float)sums->top), (float)sums->bottom);
+    return (int)ts_held_between(y, (float)sums->top, (float)sums->bottom);
 }
 
 /* Notes a piece of signed `width` between two heights, and gives the rows that it crosses. */
@@ -161,6 +166,15 @@ TS_INLINE void ts_find_edges(ts_bin_contour *contour, const ts_bin *bin, const t
     }
 }
 
+/* A bit for each edge, since a test of each in turn could not be predicted. */
+TS_INLINE uint64_t ts_edges_over(const ts_bin_contour *contour, int strip) {
+    _Static_assert(TRISPAWN_MAX_CORNERS <= 64, "a word must hold a contour's edges");
+    uint64_t over = 0;
+    for (uint32_t k = 0; k < contour->edge_count; k++)
+        over |= (uint64_t)(contour->edges[k].strips >> strip & 1) << k;
+    return over;
+}
+
 /* Sets the coverage of rows sums->first to sums->end - 1, and clears the sums. The inside of an
  * outline sets all the wanted rows. */
 TS_INLINE void ts_cover_strip(ts_sums *sums, const ts_bin *bin, const ts_figure *figure,
@@ -171,10 +185,8 @@ TS_INLINE void ts_cover_strip(ts_sums *sums, const ts_bin *bin, const ts_figure 
     if (contour->corners < TS_NOTHING)
         ts_sum_ellipse(sums, bin, figure, contour->ellipse, strip,
                        sharp || contour->corners == TS_SHARP_ELLIPSE);
-    for (const ts_bin_edge *edge = contour->edges; edge < contour->edges + contour->edge_count;
-         edge++) {
-        if (!(edge->strips >> strip & 1))
-            continue;
+    for (uint64_t rest = ts_edges_over(contour, strip); rest; rest &= rest - 1) {
+        const ts_bin_edge *edge = contour->edges + __builtin_ctzll(rest);
         if (sharp)
             ts_sum_sharp_edge(sums, bin, edge, strip);
         else
