@@ -192,6 +192,8 @@ typedef struct band_coder {
     ts_codes codes;
 #ifdef TS_AVX512
     ts_token_queue queue;
+#else
+    ts_left_codes left;
 #endif
 } band_coder;
 
@@ -218,7 +220,11 @@ TS_INLINE void put_spans(band_coder *coder, const uint32_t *row, const uint32_t 
     for (uint32_t x = 0; x < width; x += TS_SPAN) {
         prefetch_ahead(coder, x, channels);
         ts_parse parse = parse_span(row + x, above ? above + x : NULL, x, width);
-        ts_put_span(&out, &coder->codes, &parse, row + x, channels);
+        if (above)
+            ts_put_span(&out, &coder->codes, &parse, row + x, channels);
+        else
+            ts_put_left_span(&out, &coder->left, parse.literals, row + x,
+                             TS_MIN(width - x, TS_SPAN), channels);
     }
 #endif
     coder->out = out;
@@ -272,6 +278,8 @@ static uint32_t put_rows(band_coder *coder, const band_rows *rows, ts_mode mode)
     uint32_t top = rows->band.top, adler = 0;
 #ifdef TS_AVX512
     ts_start_queue(&coder->queue, rows->plan, &coder->codes);
+#else
+    ts_split_codes(&coder->left, &coder->codes);
 #endif
     const uint8_t *previous = filter ? fetch_above(rows, 0, top, frame->width) : NULL;
     for (uint32_t y = top; y < top + rows->band.rows; y++) {

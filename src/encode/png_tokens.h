@@ -8,18 +8,22 @@
 typedef struct ts_bit_writer {
     uint8_t *at;
     uint64_t pending;
-    uint32_t count; /* of pending bits: below 8 */
+    uint32_t count; /* of pending bits: below 8 after a flush */
 } ts_bit_writer;
 
 /* It stores a whole word every time, which costs less than asking whether one is full. */
-TS_INLINE void ts_put(ts_bit_writer *out, ts_bits bits) {
-    out->pending |= bits >> 8 << out->count;
-    out->count += ts_bit_count(bits);
+TS_INLINE void ts_flush_bytes(ts_bit_writer *out) {
     uint64_t word = htole64(out->pending);
     memcpy(out->at, &word, sizeof word);
     out->at += out->count / 8;
     out->pending >>= out->count & 56;
     out->count %= 8;
+}
+
+TS_INLINE void ts_put(ts_bit_writer *out, ts_bits bits) {
+    out->pending |= bits >> 8 << out->count;
+    out->count += ts_bit_count(bits);
+    ts_flush_bytes(out);
 }
 
 TS_INLINE void ts_put_span(ts_bit_writer *out, const ts_codes *codes, const ts_parse *parse,
@@ -38,7 +42,52 @@ TS_INLINE void ts_put_span(ts_bit_writer *out, const ts_codes *codes, const ts_p
         ts_put(out, tokens[ts_lowest_bit(rest)]);
 }
 
-#ifdef TS_AVX512
+#ifndef TS_AVX512
+
+/* The codes of rows that match only to the left: of each byte, and then of a run of each length,
+ * from none up. Bits and counts lie apart, so that each is an instruction's operand as it is. */
+enum { TS_FIRST_RUN = 256 };
+typedef struct ts_left_codes {
+    uint64_t bits[TS_FIRST_RUN + TS_SPAN + 1];
+    uint32_t counts[TS_FIRST_RUN + TS_SPAN + 1];
+} ts_left_codes;
+
+static inline void ts_split_codes(ts_left_codes *left, const ts_codes *codes) {
+    for (size_t i = 0; i <= TS_FIRST_RUN + TS_SPAN; i++) {
+        ts_bits bits = i < TS_FIRST_RUN   ? codes->symbol[i]
+                       : i > TS_FIRST_RUN ? codes->match[i - TS_FIRST_RUN - 1]
+                                          : 0;
+        left->bits[i] = bits >> 8;
+        left->counts[i] = ts_bit_count(bits);
+    }
+}
+
+TS_INLINE void ts_append(ts_bit_writer *out, const ts_left_codes *left, size_t index) {
+    out->pending |= left->bits[index] << out->count;
+    out->count += left->counts[index];
+}
+
+/* In such a row, what lies between two literals is one match or nothing, so one loop with no choice
+ * takes both kinds. Such a match has at most 18 bits, which leaves room for three channels. */
+TS_INLINE void ts_put_left_span(ts_bit_writer *out, const ts_left_codes *left, uint64_t literals,
+                                const uint32_t *span, size_t pixels, int channels) {
+    size_t done = 0;
+    for (; literals; literals &= literals - 1) {
+        size_t i = ts_lowest_bit(literals), pixel = span[i];
+        ts_append(out, left, TS_FIRST_RUN + i - done);
+        if (channels == 4)
+            ts_flush_bytes(out);
+        TS_UNROLL
+        for (int channel = 0; channel < channels; channel++)
+            ts_append(out, left, pixel >> 8 * channel & 0xFF);
+        ts_flush_bytes(out);
+        done = i + 1;
+    }
+    ts_append(out, left, TS_FIRST_RUN + pixels - done);
+    ts_flush_bytes(out);
+}
+
+#else
 
 enum {
     TS_QUEUE_SPANS = 16, /* between two drains, so that the queue stays in the nearest cache */

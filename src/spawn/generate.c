@@ -115,7 +115,8 @@ static void spawn_task(void *user, size_t task, uint32_t worker) {
 
 trispawn_status ts_cpu_spawn(trispawn_context *context, const ts_spawn_job *job) {
     spawning work = {job, TS_SIMD_PICK(context, ts_philox_opening),
- TS_SIMD_PICK(context, ts_philox_tile),                     TS_SIMD_PICK(context, ts_particle_tile)};
+                     TS_SIMD_PICK(context, ts_philox_tile),
+                     TS_SIMD_PICK(context, ts_particle_tile)};
     ts_parallel_for(context, TS_CEIL_DIV(job->count * job->scenes, TASK_PARTICLES), spawn_task,
                     &work);
     return TRISPAWN_OK;
