@@ -131,7 +131,10 @@ static bool blend_figures(const ts_cpu_pass *work, ts_canvas *canvas, const ts_b
     int32_t until_trim = TRIM_EVERY;
     for (uint32_t slot; next_slot(&q, &slot);) {
         ts_box box = ts_shape_box(bin->shapes + slot, sharp, bin->box);
-        ts_paint_figure(canvas, &sums, work, bin, slot, box, basis, sharp);
+        if (sharp || basis || work->pass.style.outline_width > 0)
+            ts_paint_figure(canvas, &sums, work, bin, slot, box, basis, sharp);
+        else /* the usual case, compiled apart */
+            ts_paint_figure(canvas, &sums, work, bin, slot, box, NULL, false);
         if (is_finished(canvas, bin, box, &until_trim))
             return true;
     }
