@@ -37,13 +37,8 @@ TS_INLINE void ts_clear_sums(ts_sums *sums) {
     sums->steps[TS_BIN_HEIGHT] = ts_splat(0);
 }
 
-/* In vectors, since a choice between floats would become a branch that cannot be predicted. */
-TS_INLINE float ts_held_between(float y, float low, float high) {
-    return ts_lanes_min(ts_lanes_max(ts_splat(y), ts_splat(low)), ts_splat(high))[0];
-}
-
 TS_INLINE int ts_row_at(const ts_sums *sums, float y) {
-    return (int)ts_held_between(y, (float)sums->top, (float)sums->bottom);
+    return (int)trispawn_clamp(y, (float)sums->top, (float)sums->bottom);
 }
 
 /* Notes a piece of signed `width` between two heights, and gives the rows that it crosses. */

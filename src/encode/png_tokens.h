@@ -20,9 +20,14 @@ TS_INLINE void ts_flush_bytes(ts_bit_writer *out) {
     out->count %= 8;
 }
 
+/* Up to 56 bits may be appended between two flushes. */
+TS_INLINE void ts_append(ts_bit_writer *out, uint64_t bits, uint32_t count) {
+    out->pending |= bits << out->count;
+    out->count += count;
+}
+
 TS_INLINE void ts_put(ts_bit_writer *out, ts_bits bits) {
-    out->pending |= bits >> 8 << out->count;
-    out->count += ts_bit_count(bits);
+    ts_append(out, bits >> 8, ts_bit_count(bits));
     ts_flush_bytes(out);
 }
 
@@ -62,9 +67,8 @@ static inline void ts_split_codes(ts_left_codes *left, const ts_codes *codes) {
     }
 }
 
-TS_INLINE void ts_append(ts_bit_writer *out, const ts_left_codes *left, size_t index) {
-    out->pending |= left->bits[index] << out->count;
-    out->count += left->counts[index];
+TS_INLINE void ts_append_code(ts_bit_writer *out, const ts_left_codes *left, size_t index) {
+    ts_append(out, left->bits[index], left->counts[index]);
 }
 
 /* In such a row, what lies between two literals is one match or nothing, so one loop with no choice
@@ -74,16 +78,16 @@ TS_INLINE void ts_put_left_span(ts_bit_writer *out, const ts_left_codes *left, u
     size_t done = 0;
     for (; literals; literals &= literals - 1) {
         size_t i = ts_lowest_bit(literals), pixel = span[i];
-        ts_append(out, left, TS_FIRST_RUN + i - done);
+        ts_append_code(out, left, TS_FIRST_RUN + i - done);
         if (channels == 4)
             ts_flush_bytes(out);
         TS_UNROLL
         for (int channel = 0; channel < channels; channel++)
-            ts_append(out, left, pixel >> 8 * channel & 0xFF);
+            ts_append_code(out, left, pixel >> 8 * channel & 0xFF);
         ts_flush_bytes(out);
         done = i + 1;
     }
-    ts_append(out, left, TS_FIRST_RUN + pixels - done);
+    ts_append_code(out, left, TS_FIRST_RUN + pixels - done);
     ts_flush_bytes(out);
 }
 
