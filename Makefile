@@ -6,6 +6,8 @@
 # make gpu-test     the tests, which must find a GPU
 # make bench        every benchmark, beside its peers
 # make bundle       the tests and benchmarks in one folder, to run on another machine
+# make windows      a zip and a wheel for Windows; windows-test runs them under Wine
+# make web          the WebAssembly module and its page; web-test runs them in Chromium
 # make lint         formatting and static checks; make format mends the formatting
 # make install      to PREFIX, under DESTDIR; also uninstall and dist
 #
@@ -41,14 +43,17 @@ endif
 
 else
 
-FIRST := mk/cuda.mk mk/config.mk mk/library.mk mk/programs.mk
+# Naming /usr/include would move it ahead of the C++ headers, which then cannot find the C ones.
+system_includes = $(addprefix -isystem ,$(filter-out /usr/include /usr/include/,$(1)))
+
+FIRST := mk/cuda.mk mk/picture.mk mk/config.mk mk/library.mk mk/programs.mk
 include $(FIRST) $(filter-out $(FIRST) mk/packages.mk,$(sort $(wildcard mk/*.mk)))
 -include $(shell find $(OBJ) -name '*.d' 2>/dev/null)
 
 .PHONY: demo clean
 demo: $(BUILD)/trispawn
-	$(call say,RUN,$< render --count 10000 --size 1920x1080)
-	$< render --count 10000 --size 1920x1080 -o $(BUILD)/demo.png
+	$(call say,RUN,$< render --preset sunset --size 1920x1080)
+	$< render --preset sunset --size 1920x1080 -o $(BUILD)/demo.png
 	@echo "Wrote $(BUILD)/demo.png"
 
 clean:

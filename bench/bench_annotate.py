@@ -1,6 +1,6 @@
 """Annotated scenes at 256x256: into tars, into arrays, and beside skimage.draw.random_shapes.
 
-The tars need a GPU and 16 GB in /dev/shm. Without a GPU it makes a hundredth of them."""
+The tars need a GPU and 32 GB in /dev/shm. Without a GPU it makes a hundredth of them."""
 
 import importlib.util
 import io
@@ -55,15 +55,16 @@ def batch(folder: str, scenes: int, flags: str) -> tuple[float, float]:
 
 def tars(gpu: bool) -> None:
     scenes, device = (200_000, "cuda") if gpu else (2_000, "cpu")
-    for shape in ("triangle", MIXED):
+    for shape, radius in (("triangle", "4..24"), ("triangle", "10..60"), (MIXED, "10..60")):
         with tempfile.TemporaryDirectory(dir="/dev/shm") as name:
-            flags = f"--shape {shape} --device {device} --format tar --annotate ids,coco"
+            flags = f"--shape {shape} --radius {radius} --device {device}"
+            flags += " --format tar --annotate ids,coco"
             speed = scenes / batch(name, scenes, flags)[0]
             prove_sample(Path(name), scenes - 1)
             size = sum(path.stat().st_size for path in Path(name).iterdir())
         print(
-            f"{scenes:,} scenes of 300 {shape} on {device}, tars with ids and COCO, "
-            f"{size / 1e9:.1f} GB: {speed:,.0f} scenes/s{verdict(speed, 60_000 * gpu)}",
+            f"{scenes:,} scenes of 300 {shape}, radius {radius}, on {device}, with ids and COCO, "
+            f"{size / 1e9:.1f} GB: {speed:,.0f} scenes/s{verdict(speed, 70_000 * gpu)}",
             flush=True,
         )
 

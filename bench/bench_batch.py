@@ -101,7 +101,7 @@ def main() -> None:
     )
     tars = f"{device} --format tar"
     compare("small scenes, tar", SMALL, 500_000 // share, tars, 50_000 * gpu, 0)
-    labelled = run(SMALL, 64_000 // share, f"{tars} --labels")
+    labelled = run(SMALL, 64_000 // share, f"{tars} --annotate ids,coco")
     print(
         f"{f'{64_000 // share:,} with labels':<28} {labelled.gigabytes:5.1f} GB "
         f"{labelled.per_second:>8,.0f} scenes/s"

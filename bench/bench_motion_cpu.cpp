@@ -117,7 +117,7 @@ template <class Timer> static void beside_agg(trispawn_context *context, Timer m
     trispawn_draw_desc desc = TRISPAWN_DRAW_DESC_INIT;
     desc.blend = TRISPAWN_BLEND_ADD;
     auto ours = [&] {
-        desc.epoch++;
+        desc.time++;
         check(context, trispawn_render(context, &scene, &desc, &picture.frame));
     };
     ours();
@@ -134,6 +134,8 @@ int main(int argc, char **argv) {
     auto ms = [](auto work) { return host_ms(work); };
     if (chosen(argc, argv, "moving"))
         bench_moving("CPU", context, TRISPAWN_MEMORY_HOST, ms);
+    if (chosen(argc, argv, "flow"))
+        bench_flow("CPU", context, TRISPAWN_MEMORY_HOST, ms, 1 / 1.5);
     for (const Scene &scene : {HD, DUST})
         if (chosen(argc, argv, "layers"))
             bench_layers("CPU", context, TRISPAWN_MEMORY_HOST, scene, ms);

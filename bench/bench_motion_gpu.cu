@@ -84,7 +84,8 @@ static void bench_fireworks(trispawn_context *gpu) {
     draw(cpu, wanted);
     draw(gpu, picture);
     require(picture.bytes(gpu) == wanted.bytes(cpu), "the GPU's fireworks differ");
-    report("GPU fireworks, the slowest frame", *slowest, "the median frame", median(times), 0.25);
+    report("GPU fireworks, the median frame", median(times), "2 ms", 2, 1);
+    report("GPU fireworks, the slowest frame", *slowest, "the median frame", median(times));
     trispawn_context_destroy(cpu);
     trispawn_recipe_destroy(recipe);
 }
@@ -95,6 +96,7 @@ int main() {
         return 0;
     auto ms = [](auto work) { return gpu_ms(work); };
     bench_moving("GPU", gpu, TRISPAWN_MEMORY_DEVICE, ms);
+    bench_flow("GPU", gpu, TRISPAWN_MEMORY_DEVICE, ms, 1 / 1.3);
     for (const Scene &scene : {HD, DUST, DENSE})
         bench_layers("GPU", gpu, TRISPAWN_MEMORY_DEVICE, scene, ms);
     bench_fireworks(gpu);

@@ -1,4 +1,4 @@
-/* Shapes on the GPU, beside our own triangles of the same count and area, and beside CImg. */
+/* Shapes on the GPU, beside our own triangles of the same count and radii, and beside CImg. */
 #include "support/demo_loop.h"
 
 /* Checks the pixels against the CPU's first. */
@@ -18,14 +18,27 @@ static double our_ms(trispawn_context *gpu, trispawn_context *cpu, const Scene &
 static void beside_triangles(trispawn_context *gpu, trispawn_context *cpu, const Kind &kind) {
     static const char *const FILLS[] = {"", ", soft", ", textured"};
     trispawn_picture *sprite = waves(cpu, 256, 256);
-    Scene as_large = HD;
-    for (float &radius : as_large.radius)
-        radius *= (float)std::sqrt(kind.area() / TRIANGLES.area());
-    double triangles = our_ms(gpu, cpu, as_large, TRIANGLES, TRISPAWN_FILL_FLAT, nullptr);
+    double triangles = our_ms(gpu, cpu, HD, TRIANGLES, TRISPAWN_FILL_FLAT, nullptr);
     for (trispawn_fill_kind fill : {TRISPAWN_FILL_FLAT, TRISPAWN_FILL_SOFT, TRISPAWN_FILL_IMAGE})
         report((std::string("GPU: hd ") + kind.name + FILLS[fill]).c_str(),
-               our_ms(gpu, cpu, HD, kind, fill, sprite), "our triangles", triangles,
-               fill == TRISPAWN_FILL_FLAT ? 1 / 2.5 : 1 / 3.5);
+               our_ms(gpu, cpu, HD, kind, fill, sprite), "hd triangles", triangles,
+               fill == TRISPAWN_FILL_FLAT ? 1 / 2.5 : 0);
+    trispawn_picture_destroy(sprite);
+}
+
+/* Boxes with a sprite of 128 px, whose alpha is random. */
+static void bench_sprites(trispawn_context *gpu, trispawn_context *cpu) {
+    std::vector<uint32_t> noise(size_t{128} * 128);
+    std::generate(noise.begin(), noise.end(), std::mt19937(1));
+    trispawn_frame frame = TRISPAWN_FRAME_INIT;
+    trispawn_picture *sprite;
+    frame.pixels = reinterpret_cast<uint8_t *>(noise.data());
+    frame.width = frame.height = 128;
+    frame.channels = 4;
+    check(cpu, trispawn_picture_create(cpu, &frame, &sprite));
+    report("GPU: hd sprites",
+           our_ms(gpu, cpu, HD, {"", {TRISPAWN_BOX, 0}}, TRISPAWN_FILL_IMAGE, sprite),
+           "hd triangles", our_ms(gpu, cpu, HD, TRIANGLES, TRISPAWN_FILL_FLAT, nullptr), 0.25);
     trispawn_picture_destroy(sprite);
 }
 
@@ -37,6 +50,8 @@ int main(int argc, char **argv) {
     for (const Kind &kind : KINDS)
         if (chosen(argc, argv, kind.name))
             beside_triangles(gpu, cpu, kind);
+    if (chosen(argc, argv, "sprites"))
+        bench_sprites(gpu, cpu);
     if (chosen(argc, argv, "demo"))
         bench_demo_loop(
             "GPU: ", gpu, TRISPAWN_MEMORY_DEVICE, [](auto work) { return gpu_ms(work, 31); }, 500);

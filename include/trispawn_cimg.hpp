@@ -14,6 +14,8 @@
 #define TRISPAWN_CIMG_HPP
 
 #include <CImg.h>
+#include <algorithm>
+#include <initializer_list>
 #include <memory>
 #include <trispawn.h>
 #include <vector>
@@ -127,11 +129,12 @@ inline trispawn_draw_desc like_cimg(float time = 0) {
     return desc;
 }
 
-// Points at an image's pixels; in a volume, at the first slice, where CImg too draws.
+// Points at the pixels of an image of 3 or 4 channels; in a volume, at the first slice, where CImg
+// too draws.
 inline trispawn_frame frame_of(const Image &image) {
     if (image.spectrum() != 3 && image.spectrum() != 4)
         throw cimg_library::CImgInstanceException(
-            "trispawn: the image needs 3 or 4 channels, and has %d", image.spectrum());
+            "trispawn: a frame has 3 or 4 channels, and the image has %d", image.spectrum());
     trispawn_frame frame = TRISPAWN_FRAME_INIT;
     frame.pixels = const_cast<uint8_t *>(image.data());
     frame.width = static_cast<uint32_t>(image.width());
@@ -141,6 +144,70 @@ inline trispawn_frame frame_of(const Image &image) {
     frame.plane_pitch = image.size() / frame.channels;
     return frame;
 }
+
+// Frames have at least three channels, so an image of one or two works through a wider copy.
+namespace detail {
+
+inline bool is_grey(const Image &image) {
+    return image.spectrum() == 1 || image.spectrum() == 2;
+}
+
+// Those channels of the first slice.
+inline Image channels_of(const Image &image, std::initializer_list<unsigned> channels) {
+    Image picked(static_cast<unsigned>(image.width()), static_cast<unsigned>(image.height()), 1,
+                 static_cast<unsigned>(channels.size()));
+    unsigned char *to = picked.data();
+    for (const unsigned channel : channels)
+        to = std::copy_n(image.data(0, 0, 0, channel), picked.size() / channels.size(), to);
+    return picked;
+}
+
+// As draw_triangle sees a grey image: channel c goes with channel c of a colour or a texture.
+inline Image as_canvas(const Image &grey) {
+    return channels_of(grey, {0, grey.spectrum() == 2 ? 1u : 0u, 0});
+}
+
+// As a PNG file of CImg's has it: the second channel is alpha.
+inline Image as_picture(const Image &grey) {
+    return grey.spectrum() == 2 ? channels_of(grey, {0, 0, 0, 1}) : channels_of(grey, {0, 0, 0});
+}
+
+// The reverse, by the luma of Rec. 601. With no channel for its alpha, the picture lies on black.
+inline Image luma_of(const Image &picture, bool keeps_alpha) {
+    Image grey = keeps_alpha ? channels_of(picture, {0, 0}) : channels_of(picture, {0});
+    const size_t plane = grey.size() / (keeps_alpha ? 2 : 1);
+    for (size_t i = 0; i < plane; i++) {
+        const unsigned char *pixel = picture.data() + i;
+        const int luma = (77 * pixel[0] + 150 * pixel[plane] + 29 * pixel[2 * plane] + 128) / 256;
+        const unsigned char alpha = picture.spectrum() == 4 ? pixel[3 * plane] : 255;
+        grey[i] = static_cast<unsigned char>(keeps_alpha ? luma : (luma * alpha + 127) / 255);
+        if (keeps_alpha)
+            grey[plane + i] = alpha;
+    }
+    return grey;
+}
+
+inline void check_grey_rule(const trispawn_draw_desc &desc) {
+    if (desc.rule == TRISPAWN_RULE_IDS)
+        throw cimg_library::CImgInstanceException(
+            "trispawn: an id takes three bytes, so the ids rule needs an image of 3 or 4 channels");
+}
+
+} // namespace detail
+
+class Context;
+
+// The shapes that Context::fit finds, as particles that own their arrays, which copies share.
+struct Fit : trispawn_particles {
+    Fit() : trispawn_particles(TRISPAWN_PARTICLES_INIT) {}
+
+    // Their picture, antialiased and `scale` times as large: RGB, or RGBA for a cut-out.
+    Image image(Context &context, float scale = 1) const;
+
+    trispawn_draw_desc look = TRISPAWN_DRAW_DESC_INIT; // with their background and blend
+    uint32_t width = 0, height = 0;                    // of the frame that they are for
+    std::shared_ptr<trispawn_buffer> buffer;
+};
 
 class Recipe;
 
@@ -180,33 +247,70 @@ class Context {
     }
 
     // Draws in place. By default these are the pixels of a loop over draw_triangle, with the
-    // corners cast to int and a fourth channel drawn with 255. An empty image is left alone.
+    // corners cast to int. As there, an image of one or two channels takes the first of each
+    // colour. A fourth channel is drawn with 255, and an empty image is left alone.
     Image &draw(Image &image, const trispawn_particles &particles,
                 const trispawn_draw_desc &desc = like_cimg()) {
-        return draw_with(trispawn_draw_particles, image, particles, desc);
+        return draw_with(image, desc, [&](const trispawn_frame &frame) {
+            return trispawn_draw_particles(get(), &desc, &particles, &frame);
+        });
     }
 
     Image &draw(Image &image, const trispawn_triangles &triangles,
                 const trispawn_draw_desc &desc = like_cimg()) {
-        return draw_with(trispawn_draw_triangles, image, triangles, desc);
+        return draw_with(image, desc, [&](const trispawn_frame &frame) {
+            return trispawn_draw_triangles(get(), &desc, &triangles, &frame);
+        });
+    }
+
+    // Draws a fit by its own look, at the top left. A cut-out goes over what the image holds.
+    Image &draw(Image &image, const Fit &found) {
+        trispawn_draw_desc desc = found.look;
+        if (desc.background == TRISPAWN_BACKGROUND_TRANSPARENT)
+            desc.background = TRISPAWN_BACKGROUND_FRAME;
+        return draw(image, found, desc);
     }
 
     // Draws in place, a later layer on top. Scenes among them are spawned and moved to desc.time.
     Image &draw_layers(Image &image, const std::vector<Layer> &layers,
                        const trispawn_draw_desc &desc = like_cimg()) {
-        if (!image.is_empty()) {
-            const trispawn_frame frame = frame_of(image);
-            check(trispawn_draw_layers(get(), &desc, layers.data(),
-                                       static_cast<uint32_t>(layers.size()), &frame));
-        }
-        return image;
+        return draw_with(image, desc, [&](const trispawn_frame &frame) {
+            return trispawn_draw_layers(get(), &desc, layers.data(),
+                                        static_cast<uint32_t>(layers.size()), &frame);
+        });
     }
 
-    // Makes `image` the recipe's picture, of its size, at its time plus `later` frames.
+    // Finds shapes that look like `image`. One channel is grey, and two are grey and alpha.
+    Fit fit(const Image &image, const trispawn_fit_desc &desc = TRISPAWN_FIT_DESC_INIT) {
+        if (detail::is_grey(image))
+            return fit(detail::as_picture(image), desc);
+        const trispawn_frame frame = frame_of(image);
+        Fit found;
+        found.count = desc.count;
+        trispawn_buffer *buffer = nullptr;
+        check(trispawn_alloc_for_fit(get(), &desc, &found, &buffer));
+        found.buffer.reset(buffer, trispawn_buffer_destroy);
+        uint32_t background = 0;
+        check(trispawn_fit(get(), &desc, &frame, &found, &background));
+        if (background == TRISPAWN_FIT_TRANSPARENT)
+            found.look.background = TRISPAWN_BACKGROUND_TRANSPARENT;
+        else
+            found.look.background_color = background;
+        found.look.blend = desc.low_poly ? TRISPAWN_BLEND_MESH : TRISPAWN_BLEND_OVER;
+        found.width = desc.width ? desc.width : frame.width;
+        found.height = desc.height ? desc.height : frame.height;
+        return found;
+    }
+
+    // Makes `image` the recipe's picture, of its size, at its time plus `later` frames. An image of
+    // one channel stays grey, and one of two grey and alpha.
     Image &render(Image &image, const Recipe &recipe, double later = 0);
 
-    // Writes a PNG, JPEG, BMP or TGA file, by its extension, whole or not at all.
+    // Writes a PNG, JPEG, BMP or TGA file, by its extension, whole or not at all. One channel is
+    // grey, and two are grey and alpha.
     void save(const Image &image, const char *path) {
+        if (detail::is_grey(image))
+            return save(detail::as_picture(image), path);
         const trispawn_frame frame = frame_of(image);
         check(trispawn_save(get(), nullptr, &frame, path));
     }
@@ -240,12 +344,15 @@ class Context {
         check(status);
     }
 
-    template <class Call, class Shapes>
-    Image &draw_with(Call call, Image &image, const Shapes &shapes,
-                     const trispawn_draw_desc &desc) {
-        if (!image.is_empty()) {
-            const trispawn_frame frame = frame_of(image);
-            check(call(get(), &desc, &shapes, &frame));
+    template <class Call>
+    Image &draw_with(Image &image, const trispawn_draw_desc &desc, Call call) {
+        if (detail::is_grey(image)) {
+            detail::check_grey_rule(desc);
+            Image canvas = detail::as_canvas(image);
+            check(call(frame_of(canvas)));
+            image.draw_image(canvas); // which leaves out the channels that it lacks
+        } else if (!image.is_empty()) {
+            check(call(frame_of(image)));
         }
         return image;
     }
@@ -271,6 +378,8 @@ class Look : public trispawn_draw_desc {
 
     // Fills shapes 0, `every`, 2 * `every` and so on with a copy of `image`.
     Look &texture(const Image &image, uint32_t every = 1) {
+        if (detail::is_grey(image))
+            return texture(detail::as_canvas(image), every);
         const Context context(TRISPAWN_DEVICE_CPU, 1); // for its messages
         const trispawn_frame frame = frame_of(image);
         trispawn_picture *made = nullptr;
@@ -328,7 +437,31 @@ class Recipe {
                                                                           trispawn_recipe_destroy};
 };
 
+inline Image Fit::image(Context &context, float scale) const {
+    const auto scaled = [&](uint32_t side) {
+        const float pixels = static_cast<float>(side) * scale + 0.5f;
+        if (!(scale > 0 && pixels < TRISPAWN_MAX_SIDE + 1))
+            throw cimg_library::CImgArgumentException(
+                "trispawn: scale is %g, but must be above 0 and give sides of at most %d px",
+                static_cast<double>(scale), TRISPAWN_MAX_SIDE);
+        return std::max(static_cast<unsigned>(pixels), 1u);
+    };
+    Image made(scaled(width), scaled(height), 1,
+               look.background == TRISPAWN_BACKGROUND_TRANSPARENT ? 4 : 3);
+    trispawn_draw_desc desc = look;
+    desc.scale = scale;
+    context.draw(made, *this, desc);
+    return made;
+}
+
 inline Image &Context::render(Image &image, const Recipe &recipe, double later) {
+    if (detail::is_grey(image)) {
+        trispawn_draw_desc desc = TRISPAWN_DRAW_DESC_INIT;
+        check(trispawn_recipe_resolve_layer(get(), recipe.get(), 0, nullptr, &desc));
+        detail::check_grey_rule(desc);
+        Image picture;
+        return image = detail::luma_of(render(picture, recipe, later), image.spectrum() == 2);
+    }
     trispawn_frame frame = TRISPAWN_FRAME_INIT;
     check(trispawn_recipe_resolve(get(), recipe.get(), nullptr, nullptr, &frame));
     frame = frame_of(image.assign(frame.width, frame.height, 1, frame.channels));

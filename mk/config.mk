@@ -22,18 +22,22 @@ CFLAGS ?= -O2 -g1
 CXXFLAGS ?= -O2 -g1
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wvla $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
-INCLUDES := -Iinclude -Isrc -D_GNU_SOURCE
+INCLUDES := -Iinclude -Isrc -D_GNU_SOURCE $(DECODER_FLAGS)
+
+CIMG_FLAGS = $(call system_includes,$(CIMG_INCLUDE))
 
 # Equal bits on every device need every a*b + c rounded twice, unless the code calls fmaf.
 ALL_CFLAGS = -std=c11 $(INCLUDES) $(CPPFLAGS) $(WARNINGS) -Wstrict-prototypes -Wno-psabi $(CFLAGS) \
     $(SANITIZERS) -ffp-contract=off -fno-math-errno -fPIC -fvisibility=hidden -pthread -MMD -MP
-ALL_CXXFLAGS = -std=c++17 $(INCLUDES) -isystem $(CIMG_INCLUDE) $(CPPFLAGS) $(WARNINGS) $(CXXFLAGS) \
+ALL_CXXFLAGS = -std=c++17 $(INCLUDES) $(CIMG_FLAGS) $(CPPFLAGS) $(WARNINGS) $(CXXFLAGS) \
     $(SANITIZERS) -ffp-contract=off -pthread -MMD -MP
 ALL_LDFLAGS = $(LDFLAGS) $(SANITIZERS) -pthread
 AVX2_FLAGS := -DTS_AVX2 -mavx2 -mfma -mbmi -mbmi2 -mf16c -mpopcnt
 AVX512_FLAGS := $(AVX2_FLAGS) -DTS_AVX512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vbmi \
     -mavx512vbmi2
-X86_64 := $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null))
+MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
+X86_64 := $(filter x86_64-%,$(MACHINE))
+FOR_WINDOWS := $(filter %-mingw32,$(MACHINE))
 
 ifeq ($(CUDA),1)
 INCLUDES += -DTS_CUDA
@@ -44,7 +48,8 @@ ALL_NVCCFLAGS = -std=c++17 -O3 $(INCLUDES) -Ikernels $(NVCCFLAGS) $(GENCODE) \
 endif
 
 # Rewritten when the tools or the caller's flags change, so that no stale object is linked.
-SETTINGS := $(CC) $(CXX) $(CPPFLAGS) $(CFLAGS) $(CXXFLAGS) $(NVCCFLAGS) CUDA=$(CUDA) $(NVCC) $(GENCODE)
+SETTINGS := $(CC) $(CXX) $(CPPFLAGS) $(CFLAGS) $(CXXFLAGS) $(NVCCFLAGS) CUDA=$(CUDA) $(NVCC) $(GENCODE) \
+    $(PICTURE_PARTS)
 ifneq ($(SETTINGS),$(file <$(BUILD)/settings))
 .PHONY: $(BUILD)/settings
 endif
@@ -52,7 +57,7 @@ $(BUILD)/settings:
 	@mkdir -p $(@D) && printf '%s\n' '$(subst ','\'',$(SETTINGS))' >$@
 
 # Whatever needs a group of packages has this as an order-only prerequisite.
-$(BUILD)/have/%: mk/packages.txt
+$(BUILD)/have/%: $(PACKAGE_LISTS)
 	@$(PACKAGES) check $*
 	@mkdir -p $(@D) && touch $@
 

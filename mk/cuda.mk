@@ -18,11 +18,10 @@ CUDA ?= $(HAVE_NVCC)
 ifeq ($(CUDA),1)
 
 # nvcc says where its own files are, which differs between NVIDIA's, Debian's and conda's layouts.
-# Naming /usr/include again would upset the order of the compiler's own headers.
 CUDA_PATHS := $(shell $(NVCC) --dryrun -c probe.cu 2>&1 | \
     sed -n 's/"//g; s/-isystem /-I/g; s/^.\$$ [A-Z_]*\(INCLUDES\|LIBRARIES\)=//p')
 cuda_folders = $(realpath $(patsubst $(1)%,%,$(filter $(1)%,$(CUDA_PATHS))))
-CUDA_INCLUDES := $(addprefix -isystem ,$(filter-out /usr/include,$(call cuda_folders,-I)))
+CUDA_INCLUDES := $(call system_includes,$(call cuda_folders,-I))
 CUDA_LIBDIRS := $(filter-out %/stubs,$(call cuda_folders,-L))
 CUDA_LIBS := $(CUDA_LIBDIRS:%=-L%) -lcudart_static -lstdc++ -ldl -lrt
 CUDA_HOME ?= $(abspath $(dir $(realpath $(NVCC)))..)
@@ -32,9 +31,11 @@ code_for = $(foreach arch,$(1),-gencode arch=compute_$(arch),code=sm_$(arch))
 ptx_for = -gencode arch=compute_$(1),code=compute_$(1)
 
 ifeq ($(ARCH),all)
-# Code for x.0 runs on every x.y.
+# Code for x.0 runs on every desktop x.y. Tegra, such as a Jetson Orin's 8.7, has no such promise, and
+# takes the oldest PTX; GPUs newer than the toolkit take the newest.
 MAJOR_ARCHS := $(LEAST_ARCH) $(filter %0,$(KNOWN_ARCHS))
-GENCODE := $(call code_for,$(MAJOR_ARCHS)) $(call ptx_for,$(lastword $(MAJOR_ARCHS)))
+GENCODE := $(call code_for,$(MAJOR_ARCHS)) $(call ptx_for,$(LEAST_ARCH)) \
+    $(call ptx_for,$(lastword $(MAJOR_ARCHS)))
 else ifneq ($(ARCH),)
 GENCODE := $(call code_for,$(ARCH)) $(call ptx_for,$(ARCH))
 else

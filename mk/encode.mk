@@ -8,4 +8,4 @@ $(PNG_READERS): PROGRAM_LIBS = -lpng
 $(OBJ)/bench/bench_encode.cpp.o: private ALL_CXXFLAGS += $(PEER_FLAGS)
 
 # stb's JPEG code shifts bits out of an int.
-$(OBJ)/src/encode/stb_write.c.o $(OBJ)/src/picture/stb_read.c.o: ALL_CFLAGS += -fwrapv
+$(OBJ)/src/encode/stb_write.c.o: ALL_CFLAGS += -fwrapv

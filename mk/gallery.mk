@@ -1,13 +1,15 @@
-# The pictures of the README and the docs. The film needs ffmpeg.
+# The pictures of the README and the docs. The first example needs ffmpeg.
 
 GALLERY_WORK := $(BUILD)/gallery
 MOVING_PRESETS = $(basename $(notdir $(shell grep -l '^loop' $(PRESET_FILES))))
+# Without a user's pictures, cut-and-paste is only boxes.
+SHOWN_PRESETS = $(filter-out cut-and-paste,$(basename $(notdir $(PRESET_FILES))))
 
-.PHONY: gallery gallery-presets gallery-examples gallery-film
-gallery: gallery-presets gallery-examples gallery-film
+.PHONY: gallery gallery-presets gallery-examples gallery-animation
+gallery: gallery-presets gallery-examples gallery-animation
 
 gallery-presets: $(BUILD)/trispawn
-	for preset in $(basename $(notdir $(PRESET_FILES))); do \
+	for preset in $(SHOWN_PRESETS); do \
 	    case " $(MOVING_PRESETS) " in *" $$preset "*) time=30 ;; *) time=0 ;; esac; \
 	    $< render --preset $$preset --size 1280x800 --scale 0.375 --time $$time --quality 92 \
 	        -o assets/gallery/$$preset.jpg || exit; \
@@ -19,8 +21,7 @@ gallery-examples: $(BUILD)/trispawn
 	    (cd $(GALLERY_WORK) && PATH="$(abspath $(BUILD)):$$PATH" sh -e)
 	cp $(GALLERY_WORK)/*.jpg assets/examples
 
-# Every second frame of the first example, as WebP, which is far smaller than a GIF.
-gallery-film: gallery-examples
-	$(BUILD)/trispawn animate --recipe $(GALLERY_WORK)/night.ini --size 512x256 -o $(GALLERY_WORK)/night.png
-	ffmpeg -loglevel error -y -i $(GALLERY_WORK)/night.png -vf framestep=2 -c:v libwebp_anim \
-	    -quality 25 -loop 0 assets/night.webp
+# Every second frame of the first example, for the README.
+gallery-animation: gallery-examples
+	$(BUILD)/trispawn animate --recipe $(GALLERY_WORK)/night.ini --size 512x256 --step 2 --fps 15 \
+	    --quality 25 -o assets/night.webp

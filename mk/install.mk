@@ -1,4 +1,4 @@
-# Installing, the source tarball, and the frozen copy of a release's headers.
+# Installing, and the source tarball.
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -17,7 +17,7 @@ fill_in = sed -e 's|@VERSION@|$(VERSION)|' -e 's|@SONAME@|$(SONAME)|' -e 's|@PRE
     -e 's|@LIBS@|$(strip $(LIB_LIBS) -pthread)|' mk/$(1).in \
     | install -D -m 644 /dev/stdin "$(DESTDIR)$(2)/$(1)"
 
-.PHONY: install uninstall dist freeze
+.PHONY: install uninstall dist
 install: all $(BUILD)/trispawn.1 $(BUILD)/trispawn.bash
 	install -D $(BUILD)/trispawn "$(DESTDIR)$(BINDIR)/trispawn"
 	install -D -m 644 $(BUILD)/libtrispawn.a "$(DESTDIR)$(LIBDIR)/libtrispawn.a"
@@ -33,6 +33,7 @@ install: all $(BUILD)/trispawn.1 $(BUILD)/trispawn.bash
 	install -D -m 644 $(BUILD)/trispawn.bash \
 	    "$(DESTDIR)$(DATADIR)/bash-completion/completions/trispawn"
 	install -D -m 644 LICENSE "$(DESTDIR)$(DATADIR)/doc/trispawn/LICENSE"
+	install -m 644 $(BUILD)/NOTICES "$(DESTDIR)$(DATADIR)/doc/trispawn/NOTICES"
 	-$(LDCONFIG)
 
 uninstall:
@@ -40,7 +41,7 @@ uninstall:
 	    $(patsubst %,"$(DESTDIR)$(LIBDIR)/%",libtrispawn.a libtrispawn.so $(SONAME) \
 	        $(LIBRARY_FILE) pkgconfig/trispawn.pc $(CMAKE_FILES:%=cmake/trispawn/%)) \
 	    $(patsubst %,"$(DESTDIR)$(DATADIR)/%",man/man1/trispawn.1 \
-	        bash-completion/completions/trispawn doc/trispawn/LICENSE)
+	        bash-completion/completions/trispawn doc/trispawn/LICENSE doc/trispawn/NOTICES)
 	for folder in "$(INCLUDEDIR)" "$(LIBDIR)/cmake" "$(DATADIR)/doc"; do \
 	    find "$(DESTDIR)$$folder/trispawn" -type d -empty -delete 2>/dev/null || :; done
 	-$(LDCONFIG)
@@ -53,9 +54,3 @@ dist:
 	tar -czf build/trispawn-$(VERSION).tar.gz --transform 's,^,trispawn-$(VERSION)/,S' --sort=name \
 	    --owner=0 --group=0 --numeric-owner --exclude=build --exclude=__pycache__ \
 	    --exclude='*.egg-info' $(DIST_FILES)
-
-# Adds this release's headers to those that tests/package holds every later one to.
-FROZEN := tests/frozen/$(basename $(VERSION))
-freeze:
-	test ! -e $(FROZEN)/include || { echo "$(FROZEN)/include never changes" >&2; exit 1; }
-	mkdir -p $(FROZEN) && cp -r include $(FROZEN)

@@ -3,15 +3,14 @@
 CLANG_FORMAT ?= clang-format-14
 CLANG_TIDY ?= clang-tidy-14
 
-# tests/frozen holds the headers of each release, which never change.
 FILES ?= $(shell find $(wildcard .ci include src kernels samples tests bench python mk) -type f \
-    -not -path 'tests/frozen/*/include/*' -not -path '*/build/*')
+    -not -path '*/build/*')
 LINT_C := $(filter %.c %.h %.cpp %.hpp %.cu %.cuh,$(FILES))
 LINT_PYTHON := $(filter %.py,$(FILES))
 LINT_TYPED := $(filter-out tests/% python/tests/%,$(LINT_PYTHON))
 LINT_SHELL := $(filter %.sh %.bash .ci/run,$(FILES))
 LINT_TIDY := $(filter $(addprefix %.,$(EXTENSIONS)),$(LINT_C))
-TIDY_FLAGS = $(INCLUDES) -Ikernels -Itests $(CUDA_INCLUDES) -isystem $(CIMG_INCLUDE) $(CPPFLAGS) $(WARNINGS) -Wno-psabi
+TIDY_FLAGS = $(INCLUDES) -Ikernels -Itests $(CUDA_INCLUDES) $(CIMG_FLAGS) $(CPPFLAGS) $(WARNINGS) -Wno-psabi
 TIDY_FLAGS.c := -std=c11
 TIDY_FLAGS.cpp := -std=c++17
 # Clang 14 wraps texture headers that CUDA has since dropped. Without them it parses CUDA 13.
@@ -20,7 +19,8 @@ TIDY_FLAGS.cu = -std=c++17 --cuda-host-only --cuda-path=$(CUDA_HOME) -nocudalib 
     -Wno-unknown-cuda-version -D__CLANG_CUDA_TEXTURE_INTRINSICS_H__ -isystem $(BUILD)/tidy
 
 .PHONY: lint lint-style lint-tidy format
-lint: lint-style lint-tidy
+lint: lint-style lint-tidy $(if $(filter samples/web/%,$(FILES)),web-lint)
+format: $(if $(filter samples/web/%,$(FILES)),web-format)
 
 lint-style: | $(BUILD)/have/lint
 	$(if $(LINT_C),@$(CLANG_FORMAT) --dry-run --Werror $(LINT_C))

@@ -13,7 +13,7 @@ SAMPLE_PROGRAMS := $(call programs,samples/*)
 
 $(call objects,tests/*/test_*) $(call objects,tests/support/*): | $(BUILD)/have/test
 $(OBJ)/tests/%.o: private INCLUDES += -Itests
-# Some tests list a request's first fields in order, as a program of release 1.0 may.
+# Some tests list a request's first fields in order, and leave the rest zero.
 $(OBJ)/tests/%.o $(BUILD)/tidy/tests/%.ok: private WARNINGS += -Wno-missing-field-initializers
 $(OBJ)/tests/%.o: private NVCCFLAGS += -Xcompiler -Wno-missing-field-initializers
 $(call objects,bench/*) $(call objects,bench/support/*): | $(BUILD)/have/bench

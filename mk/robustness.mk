@@ -10,7 +10,7 @@ $(BUILD)/tests/test_allocation: PROGRAM_LIBS = $(BUILD)/tests/support.a $(LIB_LI
 
 # tests/cli runs a copy of the command line whose machine is tests/cli/mock_machine.c.
 MOCK := $(OBJ)/tests/cli/mock_machine.c.o
-$(BUILD)/tests/trispawn-mocked: $(MOCK) $(CLI_OBJECTS) $(BUILD)/libtrispawn.a
+$(BUILD)/tests/trispawn-mocked: $(MOCK) $(CLI_OBJECTS) $(LIB_OBJECTS)
 	@mkdir -p $(@D)
 	$(call say,LD,$@)
 	$(CC) $(ALL_LDFLAGS) $$(nm $< | sed -n 's/.* T __wrap_/-Wl,--wrap=/p') $^ $(CLI_LIBS) $(LIB_LIBS) -o $@

@@ -2,7 +2,7 @@
 #ifndef BENCH_MOTION_H
 #define BENCH_MOTION_H
 
-#include "drawing.h"
+#include "soft.h"
 
 /* Every particle shows at every time, so a frame has as many as a still one. */
 inline trispawn_spawn_desc set_moving(trispawn_spawn_desc scene) {
@@ -49,21 +49,51 @@ void bench_moving(const std::string &who, trispawn_context *context, trispawn_me
                   Timer ms) {
     const trispawn_spawn_desc still = DUST.desc(), moving = set_moving(still);
     Picture picture(context, DUST.width, DUST.height, where);
-    auto frame = [&](const trispawn_spawn_desc &scene, double epoch) {
-        return [&, epoch] {
+    auto frame = [&](const trispawn_spawn_desc &scene, double time) {
+        return [&, time] {
             trispawn_draw_desc desc = TRISPAWN_DRAW_DESC_INIT;
-            desc.epoch = epoch;
+            desc.time = time;
             check(context, trispawn_render(context, &scene, &desc, &picture.frame));
         };
     };
     const std::vector<uint8_t> wanted = drawn_in_steps(moving, 0);
-    for (double epoch : {0.0, 1e6}) {
-        frame(moving, epoch)();
+    for (double time : {0.0, 1e6}) {
+        frame(moving, time)();
         require(picture.bytes(context) == wanted, "a moving frame is not its moved particles");
     }
     report_by_turns(who + " moving dust", ms, frame(moving, 0), "still", frame(still, 0), 1 / 1.3);
     report_by_turns(who + " moving dust, frame 10^6", ms, frame(moving, 1e6), "frame 0",
                     frame(moving, 0), 0.95);
+}
+
+/* The glow scene, moving, with and without turbulence, an orbit and path-over-life. */
+template <class Timer>
+void bench_flow(const std::string &who, trispawn_context *context, trispawn_memory where, Timer ms,
+                double target) {
+    SoftDrawing glow(context, SOFT_SCENES[0], TRISPAWN_BLEND_ADD, where);
+    const trispawn_spawn_desc plain = set_moving(glow.scene);
+    trispawn_spawn_desc flowing = plain;
+    flowing.turbulence = {2, 100, 64};
+    flowing.orbit = 0.2f;
+    flowing.orbit_falloff = 400;
+    flowing.path_over_life = {4, {1, 0, 0, 1}};
+    auto frame = [&](const trispawn_spawn_desc &scene, double time) {
+        return [&, time] {
+            glow.scene = scene;
+            glow.look.time = time;
+            glow.draw(context);
+        };
+    };
+    frame(plain, 0)();
+    const std::vector<uint8_t> unstirred = glow.bytes(context);
+    frame(flowing, 0)();
+    const std::vector<uint8_t> first = glow.bytes(context);
+    frame(flowing, 1e6)();
+    require(first != unstirred && first == glow.bytes(context), "the flow does not loop");
+    report_by_turns(who + " flowing glow", ms, frame(flowing, 0), "no flow", frame(plain, 0),
+                    target);
+    report_by_turns(who + " flowing glow, frame 10^6", ms, frame(flowing, 1e6), "frame 0",
+                    frame(flowing, 0), 0.95);
 }
 
 template <class Timer>

@@ -7,14 +7,6 @@
 struct Kind {
     const char *name;
     trispawn_shape shape;
-
-    /* At radius 1. */
-    double area() const {
-        double n = shape.sides;
-        return shape.sides == TRISPAWN_DISC ? M_PI
-               : shape.inner > 0            ? n * shape.inner * std::sin(M_PI / n)
-                                            : n / 2 * std::sin(2 * M_PI / n);
-    }
 };
 
 constexpr Kind TRIANGLES{"triangles", {3, 0}};

@@ -5,12 +5,18 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define TRISPAWN_VERSION "1.1.0"
+#define TRISPAWN_VERSION "2.0.0"
+
+#if defined(_WIN32) /* the import library is all that a call needs */
+#define TRISPAWN_VISIBLE
+#else
+#define TRISPAWN_VISIBLE __attribute__((visibility("default")))
+#endif
 
 #ifdef __cplusplus
-#define TRISPAWN_API extern "C" __attribute__((visibility("default")))
+#define TRISPAWN_API extern "C" TRISPAWN_VISIBLE
 #else
-#define TRISPAWN_API __attribute__((visibility("default")))
+#define TRISPAWN_API TRISPAWN_VISIBLE
 #endif
 
 typedef enum trispawn_status {
@@ -71,7 +77,8 @@ typedef struct trispawn_context trispawn_context;
 TRISPAWN_API trispawn_status trispawn_context_create(const trispawn_context_desc *desc,
                                                      trispawn_context **context);
 
-/* Waits for queued work and frees the context. NULL is allowed. */
+/* Waits for queued work and frees the context. NULL is allowed. CUDA graphs that were captured from
+ * its calls stay valid. */
 TRISPAWN_API void trispawn_context_destroy(trispawn_context *context);
 
 /* One line about the last failure, valid until the next call on the context. Never NULL. */
@@ -82,7 +89,8 @@ TRISPAWN_API const char *trispawn_last_error(const trispawn_context *context);
 
 /* Queues later GPU work on `stream`, a cudaStream_t or CUstream; the default is NULL, CUDA's
  * legacy stream. The new stream waits for work that the context queued on the old one, which must
- * still exist. A stream that is being captured into a graph waits for nothing outside it. */
+ * still exist. A stream that is being captured into a graph waits for nothing outside it. The graph
+ * gets scratch memory of its own, so it may run beside the context's other calls and graphs. */
 TRISPAWN_API trispawn_status trispawn_set_stream(trispawn_context *context, void *stream);
 
 /* Waits for the context's stream, and reports what its queued work found, such as a non-finite

@@ -6,8 +6,7 @@
 #ifndef TRISPAWN_DEVICE_H
 #define TRISPAWN_DEVICE_H
 
-#include "math/generators.h"
-#include "math/particle.h"
+#include "math/extra.h"
 
 /* A uniform value in [lo, hi) from any generator's word, such as curand(&state). */
 TRISPAWN_INLINE float trispawn_uniform_from(unsigned word, float lo, float hi) {
@@ -37,42 +36,20 @@ TRISPAWN_INLINE float trispawn_normal_at(unsigned long long seed, unsigned long 
     return trispawn_normal_from(trispawn_word_at(seed, index), mean, sd);
 }
 
-typedef struct trispawn_particle {
-    float x, y, radius, angle, velocity, opacity;
-    unsigned char red, green, blue;
-} trispawn_particle;
-
-/* Particle `index`, from nine words of your own generator. */
+/* Particle `index` at its birth, from nine words of your own generator. The compiler drops the work
+ * for the attributes that a kernel does not read. */
 TRISPAWN_INLINE trispawn_particle
 trispawn_particle_from(const trispawn_spawner *spawner, unsigned long long index,
                        const unsigned words[TRISPAWN_PARTICLE_WORDS]) {
-    trispawn_point point;
-    if (spawner->emitter == TRISPAWN_EMITTER_NONE) {
-        point.x = trispawn_sample(&spawner->x, words[TRISPAWN_WORD_X]);
-        point.y = trispawn_sample(&spawner->y, words[TRISPAWN_WORD_Y]);
-    } else {
-        point = trispawn_emit(spawner->emitter, spawner, index, words[TRISPAWN_WORD_X],
-                              words[TRISPAWN_WORD_Y]);
-    }
-    float radius = trispawn_sample(&spawner->radius, words[TRISPAWN_WORD_RADIUS]);
-    unsigned color;
-    if (spawner->coloring == TRISPAWN_COLORING_CHANNELS)
-        color = trispawn_color_of_channels(spawner, words[TRISPAWN_WORD_RED],
-                                           words[TRISPAWN_WORD_GREEN], words[TRISPAWN_WORD_BLUE]);
-    else if (spawner->coloring == TRISPAWN_COLORING_PALETTE)
-        color = trispawn_color_of_palette(spawner, point, radius, words[TRISPAWN_WORD_RED]);
-    else
-        color = trispawn_color_of_picture(spawner, point);
-    trispawn_particle particle = {
-        point.x,
-        point.y,
-        radius,
-        trispawn_sample(&spawner->angle, words[TRISPAWN_WORD_ANGLE]),
-        trispawn_sample(&spawner->velocity, words[TRISPAWN_WORD_VELOCITY]),
-        trispawn_sample(&spawner->opacity, words[TRISPAWN_WORD_OPACITY]),
-        (unsigned char)color,
-        (unsigned char)(color >> 8),
-        (unsigned char)(color >> 16)};
+    unsigned own[TRISPAWN_PARTICLE_WORDS], extra[TRISPAWN_EXTRA_OWN_WORDS];
+    TRISPAWN_UNROLL
+    for (int word = 0; word < TRISPAWN_PARTICLE_WORDS; word++)
+        own[word] = words[word];
+    trispawn_particle particle;
+    unsigned long long cell =
+        trispawn_gather_words(&spawner->extra, spawner->seed, index, own, extra);
+    trispawn_place_particle(spawner, cell, own, &particle);
+    trispawn_finish_particle(spawner, spawner->seed, index, own, extra, trispawn_sample, &particle);
     return particle;
 }
 

@@ -13,8 +13,9 @@
 
 /* A picture may have this many layers. */
 #define TRISPAWN_MAX_LAYERS 16
-/* An open shutter averages this many moments. */
-#define TRISPAWN_SHUTTER_MOMENTS 16
+/* Motion blur takes a sample for each pixel that the fastest shape travels, within these limits. */
+#define TRISPAWN_MIN_SHUTTER_SAMPLES 16
+#define TRISPAWN_MAX_SHUTTER_SAMPLES 1024
 
 typedef enum trispawn_rule {
     TRISPAWN_RULE_SMOOTH = 0,   /* the share of the pixel's area scales the opacity */
@@ -34,13 +35,15 @@ typedef enum trispawn_background {
     TRISPAWN_BACKGROUND_CLASSIC = 3,     /* the demo's waves */
     TRISPAWN_BACKGROUND_PICTURE = 4,     /* with three channels, its alpha is ignored */
     TRISPAWN_BACKGROUND_PALETTE = 5,     /* for each scene, one of background_colors */
-    TRISPAWN_BACKGROUND_CROP = 6 /* for each scene, a window of the picture, of the frame's size */
+    /* For each scene, a window of the picture, of the frame's size. A smaller picture is enlarged.
+     */
+    TRISPAWN_BACKGROUND_CROP = 6
 } trispawn_background;
 
 typedef enum trispawn_blend {
     TRISPAWN_BLEND_OVER = 0,
-    /* Light: it adds colour * opacity * coverage and hides nothing. The sum is clipped once, at the
-     * end. Over transparency, alpha rises to the brightest premultiplied channel. */
+    /* Additive blending: it adds colour * opacity * coverage and hides nothing. The sum is clipped
+     * once, at the end. Over transparency, alpha rises to the brightest premultiplied channel. */
     TRISPAWN_BLEND_ADD = 1,
     /* The layer's shapes are taken not to overlap. Their coverages add up, so an edge that two of
      * them share leaves no seam. A scene with a mesh has this in place of `over`. */
@@ -70,24 +73,32 @@ typedef struct trispawn_draw_desc {
     float outline_width; /* pixels inside the edge; default 0: none. The cimg rules take 0, or 1 for
                             CImg's lines. */
     float scale;         /* multiplies corners and outline_width; above 0; default 1 */
-    float time;          /* frames: arrays turn by velocity * time, and scenes move; default 0 */
+    double time;         /* frames: arrays turn by velocity * time, and scenes move; default 0 */
     uint32_t wrap; /* 1: what leaves one side enters the other; default 0. Not for cimg rules. */
-    double epoch;  /* whole frames added to `time`, for what a float cannot hold; default 0 */
     float shutter; /* motion blur: the frames that it is open, round the time; default 0 */
     trispawn_blend blend;    /* default: over. The cimg rules take no other. */
     trispawn_fill_kind fill; /* default: flat */
     uint32_t fill_every;     /* fills shapes 0, N, 2N and so on of a layer; default 1 */
     const trispawn_picture *fill_picture; /* of TRISPAWN_FILL_IMAGE */
+    const char *fill_name;                /* the category of such sprites; default NULL: "sprite" */
+    trispawn_scaling scaling;             /* of the background and the fill; default: keep */
     trispawn_coloring background_colors;  /* of TRISPAWN_BACKGROUND_PALETTE: a palette or a ramp */
-    /* What picks such a background for the caller's arrays; a scene has its own. Default 0. */
-    uint64_t seed, scene;
+    /* In place of background_picture, for a crop, and of fill_picture; default NULL. A sprite's
+     * category is its picture's, if that has one. The cimg rules take no fill_set. */
+    const trispawn_picture_set *background_set, *fill_set;
+    /* What picks a scene's background and its sprites for the caller's arrays, as the fields of
+     * these names do in a trispawn_spawn_desc. A scene that spawns has its own. Default 0, and
+     * NULL. */
+    uint64_t seed, scene, first;
+    const char *layer;
 } trispawn_draw_desc;
 
 /* clang-format off */
 #define TRISPAWN_DRAW_DESC_INIT                                                                    \
     {sizeof(trispawn_draw_desc), TRISPAWN_RULE_SMOOTH, TRISPAWN_BACKGROUND_COLOR, NULL, 0,         \
-     0xFFFFFF, 0, 1, 0, 0, 0, 0, TRISPAWN_BLEND_OVER, TRISPAWN_FILL_FLAT, 1, NULL,                 \
-     {TRISPAWN_COLORING_CHANNELS, TRISPAWN_ALONG_CHANCE, 0, NULL, NULL}, 0, 0}
+     0xFFFFFF, 0, 1, 0, 0, 0, TRISPAWN_BLEND_OVER, TRISPAWN_FILL_FLAT, 1, NULL, NULL,              \
+     TRISPAWN_SCALING_KEEP,                                                                        \
+     {TRISPAWN_COLORING_CHANNELS, TRISPAWN_ALONG_CHANCE, 0, NULL, NULL}, NULL, NULL, 0, 0, 0, NULL}
 /* clang-format on */
 TRISPAWN_API void trispawn_draw_desc_init(trispawn_draw_desc *desc, size_t size);
 
@@ -112,10 +123,11 @@ TRISPAWN_API void trispawn_triangles_init(trispawn_triangles *triangles, size_t 
  *
  * A non-finite value, or a triangle past the limits above, is an error that names its index, and
  * the frame's pixels are then unspecified. For a device frame the error comes from the next
- * trispawn_wait. A triangle that is wholly hidden may never be read, and so go unreported.
+ * trispawn_wait. A triangle that is wholly occluded may never be read, and so go unreported.
  *
- * A call on device memory waits for the stream only to wrap a caller's arrays, to make a new
- * classic or picture background, or between the slices of a scene of millions of triangles. */
+ * A call on device memory waits for the stream only to wrap or blur a caller's arrays, to look at
+ * the `sides` of 4,096 or more soft ones, to make a new classic or picture background, to upload
+ * pictures of a set, or between the slices of a scene of millions of triangles. */
 
 /* Each picture of a batch takes an equal share of the arrays, in order. x, y and radius are needed;
  * without the others a particle has angle 0 and velocity 0, and is white and opaque. A radius of 0
@@ -137,7 +149,8 @@ TRISPAWN_API trispawn_status trispawn_render(trispawn_context *context,
                                              const trispawn_draw_desc *desc,
                                              const trispawn_frame *frame);
 
-/* What a layer draws: set one of `scene`, `particles` and `triangles`. */
+/* What a layer draws: set one of `scene`, `particles` and `triangles`. Or set a scene and particles
+ * at their birth, which are then drawn as trispawn_move would leave them at the time. */
 typedef struct trispawn_layer {
     size_t size;
     const trispawn_spawn_desc *scene;
@@ -158,6 +171,17 @@ TRISPAWN_API trispawn_status trispawn_draw_layers(trispawn_context *context,
                                                   const trispawn_layer *layers, uint32_t count,
                                                   const trispawn_frame *frame);
 
+/* Points `particles` at new arrays, in *buffer, for what it lacks and `scene` sets to other than
+ * the value for an absent array. They follow the rows' own places, radii and lives, and each of
+ * `pictures` takes an equal share of the rows. Unless it `moves`, motion is left out.
+ *
+ * With `triangles`, the rows have those corners, colours and opacities. Triangles that turn,
+ * stretch or move become `particles`, about the mean of their corners, and triangles->corners gets
+ * NULL. */
+TRISPAWN_API trispawn_status trispawn_complete_table(
+    trispawn_context *context, const trispawn_spawn_desc *scene, uint32_t pictures, int moves,
+    trispawn_particles *particles, trispawn_triangles *triangles, trispawn_buffer **buffer);
+
 /* Gives out the corners that drawing starts from, with desc's time and scale applied. `corners` is
  * [particles->count][6], in the particles' memory. Radius 0 gives the centre thrice. It
  * refuses particles that have `sides`. */
@@ -173,10 +197,5 @@ TRISPAWN_API trispawn_status trispawn_choose_memory(trispawn_context *context,
                                                     const trispawn_draw_desc *desc,
                                                     const trispawn_frame *frame, uint64_t frames,
                                                     trispawn_memory *memory);
-
-/* The same for trispawn_draw_layers. */
-TRISPAWN_API trispawn_status trispawn_choose_memory_for_layers(
-    trispawn_context *context, const trispawn_draw_desc *desc, const trispawn_layer *layers,
-    uint32_t count, const trispawn_frame *frame, uint64_t frames, trispawn_memory *memory);
 
 #endif

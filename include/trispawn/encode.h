@@ -4,7 +4,7 @@
 
 #include "frame.h"
 
-#define TRISPAWN_MAX_RECIPE_BYTES 1048576 /* of the text in one PNG */
+#define TRISPAWN_MAX_RECIPE_BYTES 16777216 /* of the text in one PNG */
 #define TRISPAWN_MAX_FILM_FRAMES 16777216
 #define TRISPAWN_MAX_FILM_PIXELS 250000000 /* of each frame */
 
@@ -35,7 +35,8 @@ typedef struct trispawn_encode_desc {
     const char *const *recipes;
 
     /* Above 0, the pictures are frames of an animated PNG that has this many. Each then gives its
-     * piece of the one file, and the first frame's recipe is kept. Default 0. */
+     * piece of the one file, and the first frame's recipe is kept. Players stretch a frame of 10 ms
+     * or less, so above 90 a second some are left out, and their pieces are empty. Default 0. */
     uint32_t film_frames;
     uint32_t film_first; /* the number of the first picture's frame; default 0 */
     float fps;           /* 0.01 to 1000; default 30 */
@@ -61,7 +62,7 @@ TRISPAWN_API trispawn_status trispawn_encode(trispawn_context *context,
                                              const trispawn_frame *frame,
                                              trispawn_receive_fn receive, void *user);
 
-/* Encodes one picture, or a whole film, to `path`, which appears whole or not at all. */
+/* Encodes one picture, or a whole animation, to `path`, which appears whole or not at all. */
 TRISPAWN_API trispawn_status trispawn_save(trispawn_context *context,
                                            const trispawn_encode_desc *desc,
                                            const trispawn_frame *frame, const char *path);

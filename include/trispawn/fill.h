@@ -9,7 +9,7 @@ typedef enum trispawn_element {
     TRISPAWN_ELEMENT_FLOAT16 = 1,
     TRISPAWN_ELEMENT_BFLOAT16 = 2,
     TRISPAWN_ELEMENT_WORD = 3, /* the generator's raw 32-bit words */
-    TRISPAWN_ELEMENT_INT32 = 4 /* integers from int_lo to int_hi */
+    TRISPAWN_ELEMENT_INT32 = 4 /* integers from int_lo to int_hi, all equally likely */
 } trispawn_element;
 
 /* A flat or pitched array. It only points at the elements. */

@@ -22,6 +22,7 @@ typedef struct trispawn_contour {
     uint32_t corners;          /* 0 for an ellipse */
     float x, y;                /* the centre */
     float along[2], across[2]; /* the radius each way, which are an ellipse's axes */
+    float sprite[2]; /* half the width and height of a picture that fills it, in those radii */
     float points[TRISPAWN_MAX_CORNERS][2];
 } trispawn_contour;
 

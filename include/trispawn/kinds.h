@@ -40,6 +40,23 @@ typedef enum trispawn_coloring_kind {
     TRISPAWN_COLORING_SAMPLE = 4 /* any pixel of a window that each scene takes from the picture */
 } trispawn_coloring_kind;
 
+/* How a picture meets a frame or a shape of other proportions. */
+typedef enum trispawn_scaling {
+    /* A background or a colouring covers the frame, centred. A mask fits inside it, and a colouring
+     * beside a mask lies as that does. A sprite fits inside a box, and covers any other shape. */
+    TRISPAWN_SCALING_KEEP = 0,
+    TRISPAWN_SCALING_STRETCH = 1
+} trispawn_scaling;
+
+/* The most kinds of shape that one scene mixes. */
+#define TRISPAWN_MAX_SHAPES 16
+
+/* A kind of shape, with `sides` and `inner` as in trispawn_particles. */
+typedef struct trispawn_shape {
+    unsigned sides;
+    float inner;
+} trispawn_shape;
+
 /* What picks the place in a palette or ramp. */
 typedef enum trispawn_along {
     TRISPAWN_ALONG_CHANCE = 0,

@@ -7,6 +7,23 @@
 
 #include "draw.h"
 
+/* The edges of a wrapped picture cut a shape into up to this many pieces. */
+#define TRISPAWN_WRAP_PIECES 4
+
+/* Draws pictures as trispawn_draw_layers does, and id maps of the shapes that can be seen in them.
+ * A shape whose removal would change no pixel by more than 2 levels is left out of the map, where
+ * it then occludes nothing. Opaque sprites of a set, or shapes of random colours, are not searched
+ * unless another layer is. The frames have one size, count and memory, where the work runs.
+ *
+ * `pieces` is NULL, or gets the id map in which piece k of a wrapped shape has its id plus k times
+ * the layers' counts together. Piece 0 holds the shape's centre. It may be `ids` itself. */
+TRISPAWN_API trispawn_status trispawn_annotate(trispawn_context *context,
+                                               const trispawn_draw_desc *desc,
+                                               const trispawn_layer *layers, uint32_t count,
+                                               const trispawn_frame *pictures,
+                                               const trispawn_frame *ids,
+                                               const trispawn_frame *pieces);
+
 /* Fills arrays in the memory of `ids`, for `count` shapes a picture:
  *
  *   areas  [pictures][count]     its visible pixels
@@ -37,20 +54,23 @@ TRISPAWN_API trispawn_status trispawn_label_masks(trispawn_context *context,
                                                   uint32_t min_area, trispawn_masks_fn receive,
                                                   void *user);
 
-#define TRISPAWN_MAX_CATEGORIES 256 /* TRISPAWN_MAX_SHAPES in each of TRISPAWN_MAX_LAYERS */
+/* Receives a name, which is valid until it returns. It returns 0 to go on. */
+typedef int (*trispawn_name_fn)(void *user, const char *name);
 
-/* Lists the different shapes that layers of scenes can have, in the order in which they name them.
- * Entry k is category k + 1. `kinds` has room for TRISPAWN_MAX_CATEGORIES. */
+/* Lists the categories of layers of scenes, from 1 up, in the order in which they name them. A
+ * shape's is its name as an option spells it, and a sprite's that of its picture in a set, or else
+ * the fill_name of its layer's look. A set's are sorted by their bytes. */
 TRISPAWN_API trispawn_status trispawn_list_categories(trispawn_context *context,
                                                       const trispawn_layer *layers,
-                                                      uint32_t layer_count, trispawn_shape *kinds,
-                                                      uint32_t *count);
+                                                      uint32_t layer_count,
+                                                      trispawn_name_fn receive, void *user);
 
 /* Fills `categories`, in `memory`, with that of every particle of a batch of such pictures, in the
- * order of their ids: [pictures][the layers' counts together]. One past a cutoff gets 0. */
+ * order of their ids: [pictures][pieces][the layers' counts together]. One past a cutoff gets 0.
+ * `pieces` is 1, or TRISPAWN_WRAP_PIECES for the ids of pieces. */
 TRISPAWN_API trispawn_status trispawn_categories(trispawn_context *context,
                                                  const trispawn_layer *layers, uint32_t layer_count,
-                                                 uint32_t pictures, trispawn_memory memory,
-                                                 int32_t *categories);
+                                                 uint32_t pictures, uint32_t pieces,
+                                                 trispawn_memory memory, int32_t *categories);
 
 #endif

@@ -1,10 +1,12 @@
 /* Moving: from particles at birth to particles at a time. Include <trispawn.h>.
  *
- * Nothing is stepped, so every time costs the same. With age = time - birth, drag K and gravity g,
+ * Motion is in closed form, so every time costs the same. With age = time - birth, drag K and
+ * gravity g,
  *
  *     f = (1 - exp(-K * age)) / K        position = p0 + v0 * f + g * (age - f) / K
  *
- * and the angle is angle + velocity * age. A particle shows while 0 <= age < life. */
+ * and the angle is angle + velocity * age. A particle shows while 0 <= age < life. Sway, turbulence
+ * and the orbit then carry it on from there. */
 #ifndef TRISPAWN_MOVE_H
 #define TRISPAWN_MOVE_H
 
@@ -18,7 +20,9 @@
  * be the same arrays.
  *
  * `from` is as trispawn_spawn() left it, or the caller's own. Of `scene` only the forces, sway,
- * streak, curves, loop, wrap and a colouring along the age count. */
+ * turbulence, orbit, streak, curves, loop, wrap and a colouring along the age count. If the scene
+ * has a speed, a birth or a life, `from` must have their arrays, as trispawn_alloc_for_scene gives
+ * them. */
 TRISPAWN_API trispawn_status trispawn_move(trispawn_context *context,
                                            const trispawn_spawn_desc *scene, double time,
                                            const trispawn_particles *from,

@@ -33,6 +33,27 @@ TRISPAWN_API void trispawn_recipe_destroy(trispawn_recipe *recipe);
 TRISPAWN_API trispawn_status trispawn_recipe_set(trispawn_context *context, trispawn_recipe *recipe,
                                                  const char *name, const char *value);
 
+/* Copies a frame's pixels into the recipe, so that later options and text can give `name` where
+ * they would name a picture's file, as in ("emit", "alpha:logo"). */
+TRISPAWN_API trispawn_status trispawn_recipe_add_picture(trispawn_context *context,
+                                                         trispawn_recipe *recipe, const char *name,
+                                                         const trispawn_frame *frame);
+
+/* The same for a set, as trispawn_picture_set_create takes it. `name` then stands for a folder, as
+ * in ("fill", "image:leaves") or ("background", "crop:photos"). */
+TRISPAWN_API trispawn_status trispawn_recipe_add_pictures(trispawn_context *context,
+                                                          trispawn_recipe *recipe, const char *name,
+                                                          const trispawn_frame *frames,
+                                                          const char *const *categories,
+                                                          uint32_t count);
+
+/* Makes the recipe carry these shapes in place of a scene, as trispawn_fit gives them: triangles,
+ * discs and boxes in host memory, of which up to TRISPAWN_MAX_FIT_COUNT show. They are drawn and
+ * written with it. Options give what they lack, so those of motion make them move. */
+TRISPAWN_API trispawn_status trispawn_recipe_set_particles(trispawn_context *context,
+                                                           trispawn_recipe *recipe,
+                                                           const trispawn_particles *particles);
+
 /* One option's value in the layer at hand, as a recipe would hold it, valid until the recipe is
  * changed or destroyed; NULL if there is no such option. */
 TRISPAWN_API const char *trispawn_recipe_get(const trispawn_recipe *recipe, const char *name);
@@ -43,8 +64,9 @@ TRISPAWN_API trispawn_status trispawn_recipe_preset(trispawn_context *context,
                                                     trispawn_recipe *recipe, const char *name);
 
 /* Sets the options in an INI file, or in a PNG or SVG that carries a recipe. A file that it names
- * is sought beside it, then in the working folder. If that file is missing or has changed,
- * trispawn_recipe_resolve fails until the option is set anew. */
+ * is sought beside it, then in the working folder; and by its checksum in the folders above it. If
+ * that file is missing or has changed, trispawn_recipe_resolve fails until the option is set anew.
+ */
 TRISPAWN_API trispawn_status trispawn_recipe_load(trispawn_context *context,
                                                   trispawn_recipe *recipe, const char *path);
 
@@ -58,9 +80,11 @@ TRISPAWN_API trispawn_status trispawn_recipe_read(trispawn_context *context,
 TRISPAWN_API size_t trispawn_recipe_write(const trispawn_recipe *recipe, char *text,
                                           size_t capacity);
 
-/* 1 if release 1.0 can read the written recipe, and else 2: it has a later option or value, or
- * names a picture that takes a later decoder. */
-TRISPAWN_API uint32_t trispawn_recipe_version(const trispawn_recipe *recipe);
+/* Readies the recipe to be stored in the file at `path`: it is then written with the names of its
+ * files relative to that file's folder. It refuses a path that is one of those files, or that would
+ * add a picture to one of its folders. A path that ends with a slash is a folder of pictures. */
+TRISPAWN_API trispawn_status trispawn_recipe_set_output(trispawn_context *context,
+                                                        trispawn_recipe *recipe, const char *path);
 
 /* Checks the options together and turns them into requests, which point into the recipe until it
  * is changed or destroyed. `frame` gets its width, height and channels. Each output must have been
@@ -82,16 +106,38 @@ TRISPAWN_API trispawn_status trispawn_recipe_resolve_layer(trispawn_context *con
                                                            trispawn_spawn_desc *scene,
                                                            trispawn_draw_desc *draw);
 
-/* Renders all the layers at the recipe's time plus `later` frames, into a frame of the size that
- * trispawn_recipe_resolve gives. Picture k of a batch gets the recipe's scene + k. */
-TRISPAWN_API trispawn_status trispawn_render_recipe(trispawn_context *context,
-                                                    const trispawn_recipe *recipe, double later,
-                                                    const trispawn_frame *frame);
-
 /* The stages that an option bears on. */
 typedef enum trispawn_stage { TRISPAWN_STAGE_SPAWN = 1, TRISPAWN_STAGE_DRAW = 2 } trispawn_stage;
 
-/* A row of the table of options. It belongs to the library, and may grow at its end. */
+/* A whole recipe, as trispawn_draw_layers takes it. It points into itself, so it is not copied. */
+typedef struct trispawn_requests {
+    trispawn_draw_desc draw; /* its time is less any whole loops */
+    trispawn_frame frame;    /* with no pixels */
+    double duration;         /* frames: the loop, or else until the last death, or else 0 */
+    uint32_t layer_count;
+    /* With the `csv` option, each awaits the table's arrays. The scenes then give what those lack,
+     * through trispawn_complete_table, and a layer has its scene only if the table moves. */
+    trispawn_layer layers[TRISPAWN_MAX_LAYERS];
+    trispawn_spawn_desc scenes[TRISPAWN_MAX_LAYERS];
+    trispawn_draw_desc looks[TRISPAWN_MAX_LAYERS];
+    /* The shapes that the recipe carries, if any. They are complete, and are its one layer. */
+    trispawn_particles particles;
+} trispawn_requests;
+
+/* Resolves every layer, at `offset` frames after the recipe's time, and checks the options of these
+ * trispawn_stage bits. `size` is sizeof *requests. */
+TRISPAWN_API trispawn_status trispawn_recipe_requests(trispawn_context *context,
+                                                      const trispawn_recipe *recipe,
+                                                      uint32_t stages, double offset,
+                                                      trispawn_requests *requests, size_t size);
+
+/* Draws those requests into a frame of their size. Picture k of a batch gets the scene + k; carried
+ * shapes make one picture. */
+TRISPAWN_API trispawn_status trispawn_render_recipe(trispawn_context *context,
+                                                    const trispawn_recipe *recipe, double offset,
+                                                    const trispawn_frame *frame);
+
+/* A row of the table of options. It belongs to the library. */
 typedef struct trispawn_option {
     const char *name;
     const char *syntax; /* such as "WxH"; "yes|no" is a switch */
@@ -104,15 +150,13 @@ typedef struct trispawn_option {
 /* Option `index`, or NULL past the last. */
 TRISPAWN_API const trispawn_option *trispawn_option_at(size_t index);
 
-/* A built-in preset or palette. It belongs to the library, and may grow at its end. */
+/* A built-in preset or palette. It belongs to the library. */
 typedef struct trispawn_builtin {
     const char *name;
     const char *text; /* a preset's INI text, whose first line describes it; a palette's colours */
 } trispawn_builtin;
 
-/* Preset or palette `index`, or NULL past the last. trispawn_any_preset_at lists every preset, and
- * trispawn_preset_at only those of version 1, which trispawn_recipe_resolve gives as one scene. */
-TRISPAWN_API const trispawn_builtin *trispawn_any_preset_at(size_t index);
+/* Preset or palette `index`, or NULL past the last. */
 TRISPAWN_API const trispawn_builtin *trispawn_preset_at(size_t index);
 TRISPAWN_API const trispawn_builtin *trispawn_palette_at(size_t index);
 
@@ -124,17 +168,5 @@ TRISPAWN_API trispawn_status trispawn_parse_integer(trispawn_context *context, c
 TRISPAWN_API trispawn_status trispawn_parse_distribution(trispawn_context *context,
                                                          const char *text,
                                                          trispawn_distribution *distribution);
-
-/* Reads a colour as an option takes it, "#ffd700", "#fd0" or "gold", and gives 0xRRGGBB. */
-TRISPAWN_API trispawn_status trispawn_parse_color(trispawn_context *context, const char *text,
-                                                  uint32_t *color);
-
-#define TRISPAWN_NUMBER_BYTES 24 /* holds any number's text, and its terminator */
-
-/* These write a number as tables hold it, in any locale, and return the place of its terminator.
- * A float from 1e-4 up to 1e9 in size gets the fewest digits, from six up, that read back as it,
- * with no exponent; any other is as printf's %.9g writes it. */
-TRISPAWN_API char *trispawn_format_integer(char *text, uint64_t value);
-TRISPAWN_API char *trispawn_format_float(char *text, float value);
 
 #endif

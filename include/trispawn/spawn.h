@@ -48,17 +48,19 @@ typedef struct trispawn_curve {
     float points[TRISPAWN_MAX_CURVE_POINTS]; /* 0 or more */
 } trispawn_curve;
 
+/* A seeded field of eddies with no sources or sinks, which carries a particle by about speed * age.
+ */
+typedef struct trispawn_turbulence {
+    float speed;  /* pixels a frame; 0 is none */
+    float size;   /* of an eddy, in pixels */
+    float period; /* frames in which it rises by six eddies and repeats; 0 keeps it still */
+} trispawn_turbulence;
+
 /* No number of a scene's motion may be larger, nor a direction larger than a thousandth of it. */
 #define TRISPAWN_MAX_MOTION 1e9f
 
-/* The most kinds of shape that one scene mixes. */
-#define TRISPAWN_MAX_SHAPES 16
-
-/* A kind of shape, with `sides` and `inner` as in trispawn_particles. */
-typedef struct trispawn_shape {
-    uint32_t sides;
-    float inner;
-} trispawn_shape;
+/* The most cells of a mesh, unless the scene has more pixels than this. */
+#define TRISPAWN_MAX_MESH_CELLS 16777216
 
 /* Two triangles a cell, which tile the frame: particles 0 to 2 * columns * rows - 1, row by row. */
 typedef struct trispawn_mesh {
@@ -101,14 +103,14 @@ typedef struct trispawn_spawn_desc {
     float gravity[2];                  /* pixels a frame squared; default 0, 0 */
     float drag;                        /* 0, the default, or more */
     float sway, sway_period;           /* pixels across, and frames; default 0: none */
-    float streak; /* turns a shape along its way, and adds that of this many frames; default 0 */
+    float streak; /* adds the distance travelled in this many frames; default 0 */
     trispawn_curve radius_over_life, opacity_over_life;
     uint32_t loop; /* time t + loop is time t; default 0: none */
     uint32_t wrap; /* 1: what travels out of the frame enters its other side; a mesh tiles */
 
     trispawn_distribution stretch; /* default 1 */
     float irregular;               /* 0, the default, to 1 */
-    uint32_t shape_count;          /* each particle takes one by chance; default 0: triangles */
+    uint32_t shape_count;          /* each particle takes one at random; default 0: triangles */
     trispawn_shape shapes[TRISPAWN_MAX_SHAPES];
     trispawn_mesh mesh;           /* replaces the place, radius and shape; default 0 x 0: none */
     trispawn_placement placement; /* default: random */
@@ -116,7 +118,14 @@ typedef struct trispawn_spawn_desc {
     /* Each scene draws an index from this range, ends included, and the particles from it on get a
      * radius of 0. So scenes differ in count, but not in their arrays. Default 0, 0: none. */
     uint64_t cutoff[2];
-    uint64_t sample_side; /* of the window of TRISPAWN_COLORING_SAMPLE, in pixels; default 0 */
+    uint64_t sample_side;     /* of the window of TRISPAWN_COLORING_SAMPLE, in pixels; default 0 */
+    trispawn_scaling scaling; /* of the pictures of the emitter and the colouring; default: keep */
+    /* These act in this order, after the path of <trispawn/move.h>. Default: none. */
+    trispawn_turbulence turbulence;
+    /* Degrees a frame, clockwise about the emitter's centre or else the frame's; and the radius at
+     * which that has halved, or 0. */
+    float orbit, orbit_falloff;
+    trispawn_curve path_over_life; /* the path and the spin are read at life * this, not the age */
 } trispawn_spawn_desc;
 
 /* clang-format off */
@@ -130,7 +139,7 @@ typedef struct trispawn_spawn_desc {
      {TRISPAWN_DISTRIBUTION_UNIFORM, {0, 0}}, {TRISPAWN_DISTRIBUTION_UNIFORM, {0, 360}}, 0, 1,     \
      {TRISPAWN_DISTRIBUTION_NONE, {0}}, {TRISPAWN_DISTRIBUTION_NONE, {0}}, {0, 0}, 0, 0, 0, 0,     \
      {0, {0}}, {0, {0}}, 0, 0, {TRISPAWN_DISTRIBUTION_UNIFORM, {1, 1}}, 0, 0, {{0, 0}}, {0, 0, 0}, \
-     TRISPAWN_PLACEMENT_RANDOM, {0, 0}, 0}
+     TRISPAWN_PLACEMENT_RANDOM, {0, 0}, 0, TRISPAWN_SCALING_KEEP, {0, 0, 0}, 0, 0, {0, {0}}}
 /* clang-format on */
 TRISPAWN_API void trispawn_spawn_desc_init(trispawn_spawn_desc *desc, size_t size);
 
@@ -162,7 +171,7 @@ TRISPAWN_API trispawn_status trispawn_alloc_for_scene(trispawn_context *context,
 
 /* Prepares `desc` for trispawn_particle_at() of <trispawn/device.h>; its count and first are not
  * used. The spawner points into *buffer, in `memory`, which must outlive the kernels that use it.
- * `size` is sizeof *spawner. It refuses a scene that needs more than the first seven arrays. */
+ * `size` is sizeof *spawner. It refuses a mesh, whose triangles share their corners. */
 TRISPAWN_API trispawn_status trispawn_prepare_spawner(trispawn_context *context,
                                                       const trispawn_spawn_desc *desc,
                                                       trispawn_memory memory,

@@ -1,6 +1,5 @@
 /* A spawn request, checked and worked out into what a kernel needs. trispawn_prepare_spawner()
- * fills it and <trispawn/device.h> reads it; a program only passes it from one to the other.
- * Kernels are compiled with its size and layout, so those never change. */
+ * fills it and <trispawn/device.h> reads it; a program only passes it from one to the other. */
 #ifndef TRISPAWN_SPAWNER_H
 #define TRISPAWN_SPAWNER_H
 
@@ -25,11 +24,33 @@ typedef struct trispawn_sampler {
     } as;
 } trispawn_sampler;
 
-/* A table with one word for each pixel of a picture, which is stretched over the frame. */
+typedef struct trispawn_point {
+    float x, y;
+} trispawn_point;
+
+/* Where a picture lies along one axis of the frame, in whole pixels. */
+typedef struct trispawn_span {
+    double start, length;
+} trispawn_span;
+
+/* A table with one word for each pixel of a picture. */
 typedef struct trispawn_pixel_table {
     const unsigned *words;
     unsigned width, height;
+    trispawn_span across, down;
 } trispawn_pixel_table;
+
+/* All that goes beyond a particle's nine words: motion, shapes, and what a scene draws once. */
+typedef struct trispawn_extra {
+    trispawn_sampler samplers[6]; /* in the order of their words, in math/extra.h */
+    trispawn_point centre;        /* of the emitter */
+    unsigned outward, burst, even;
+    float irregular;
+    unsigned shape_count; /* 1 or more */
+    trispawn_shape shapes[TRISPAWN_MAX_SHAPES];
+    unsigned long long cutoff[2];
+    unsigned sample_side; /* 0 unless colours are sampled */
+} trispawn_extra;
 
 typedef struct trispawn_spawner {
     unsigned long long seed; /* of the scene */
@@ -60,6 +81,7 @@ typedef struct trispawn_spawner {
     unsigned channel_lo[3], channel_last[3]; /* lo, and hi - lo */
     float channel_count[3];
     trispawn_pixel_table colors; /* red in the low byte; a palette is one row */
+    trispawn_extra extra;
 } trispawn_spawner;
 
 #endif

@@ -116,7 +116,7 @@ trispawn_status ts_gpu_enter(trispawn_context *context) {
 }
 
 void ts_gpu_stop(trispawn_context *context) {
-    if (context->cuda.started)
+    if (context->cuda.fault)
         ts_gpu_release(TS_SPACE_PINNED, context->cuda.fault);
 }
 
@@ -193,10 +193,24 @@ trispawn_status ts_gpu_check_pointer(trispawn_context *context, const void *poin
     return TRISPAWN_OK;
 }
 
+trispawn_status ts_gpu_clear(trispawn_context *context, void *data, size_t bytes) {
+    return ts_cuda_check(context, cudaMemsetAsync(data, 0, bytes, ts_stream(context)), "clearing");
+}
+
+static bool is_on_gpu(const void *pointer) {
+    cudaPointerAttributes attributes = {};
+    if (cudaPointerGetAttributes(&attributes, pointer) != cudaSuccess)
+        (void)cudaGetLastError();
+    return attributes.type == cudaMemoryTypeDevice || attributes.type == cudaMemoryTypeManaged;
+}
+
 trispawn_status ts_gpu_copy(trispawn_context *context, void *to, size_t to_pitch, const void *from,
                             size_t from_pitch, size_t row_bytes, size_t rows) {
     bool flat = rows == 1 || (to_pitch == row_bytes && from_pitch == row_bytes);
     cudaStream_t stream = ts_stream(context);
+    // A graph would go back to the host's memory at each launch, long after it has changed.
+    if (is_captured(stream) && !(is_on_gpu(to) && is_on_gpu(from)))
+        return ts_gpu_outside_capture(context, "copies to or from the host");
     return ts_cuda_check(
         context,
         flat ? cudaMemcpyAsync(to, from, row_bytes * rows, cudaMemcpyDefault, stream)

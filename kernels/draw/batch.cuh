@@ -33,10 +33,10 @@ template <class Rule> struct Records {
 
 template <class Rule, int ROWS>
 static __device__ __forceinline__ bool is_open(const ts_pixel (&run)[ROWS]) {
-    float most = run[0].through;
+    float most = run[0].transmittance;
 #pragma unroll
     for (int row = 1; row < ROWS; row++)
-        most = fmaxf(most, run[row].through);
+        most = fmaxf(most, run[row].transmittance);
     return Rule::KIND == TS_PASS_CIMG || most >= TS_OPEN;
 }
 
@@ -74,28 +74,41 @@ static __device__ __forceinline__ void paint_batch(const GpuPass &work, Records<
                                                    ts_pixel (&run)[ROWS], Place place, bool busy,
                                                    uint32_t slot, const ts_shape &shape) {
     uint32_t open = __ballot_sync(WHOLE_WARP, is_open<Rule>(run)), lanes = 0;
-    bool rare = false;
-    if (busy) {
+    if (busy)
         lanes = ROWS == 1 ? pixels_met<Rule>(shape, place.x, place.y, open)
                           : runs_met<Rule>(shape, place.x, place.y, open);
-        if (lanes) {
-            Rule record = Rule::prepare(work, shape, slot, place);
-            rare = record.is_rare();
-            records.store(WARP - 1 - threadIdx.x % WARP, record);
+    // Figures that each take much of the tile are done sooner by all the lanes together.
+    if constexpr (Rule::FIGURES && ROWS > 1) {
+        if constexpr (Rule::CAN_SHARE) {
+            uint32_t met = __ballot_sync(WHOLE_WARP, lanes);
+            if (work.pass.style.corners <= WARP && warp_sum(__popc(lanes)) >= 8u * __popc(met)) {
+                if (lanes)
+                    records.store(__popc(met & bit_range(0, threadIdx.x % WARP)),
+                                  Rule::prepare(work, shape, slot, place));
+                __syncwarp();
+                Rule::apply_together(work, records, __popc(met), run, place);
+                return __syncwarp();
+            }
         }
+    }
+    bool rare = false;
+    if (lanes) {
+        Rule record = Rule::prepare(work, shape, slot, place);
+        rare = record.is_rare();
+        records.store(WARP - 1 - threadIdx.x % WARP, record);
     }
     __syncwarp();
     uint32_t mine = __brev(transpose_bits(lanes));
     // Enough shapes hide enough to finish pixels part of the way through.
     bool hides =
-        __popc(lanes) * 4 > __popc(open) && shape.opacity >= 0.25f && !(shape.ink & TS_INK_CLEAR);
+        __popc(lanes) * 4 > __popc(open) && shape.opacity >= 0.25f && !(shape.color & TS_ADDITIVE);
     bool closing =
         ROWS > 1 && Rule::KIND != TS_PASS_CIMG && __popc(__ballot_sync(WHOLE_WARP, hides)) >= 8;
     uint32_t rare_ones = Rule::HAS_RARE ? __brev(__ballot_sync(WHOLE_WARP, rare)) : 0;
     for (;;) {
         int index = WARP - 1 - __clz(rare_ones);
         apply_records(work, records, mine & bit_range(index + 1, WARP), run, place, closing);
-        if (!rare_ones)
+        if (!Rule::HAS_RARE || !rare_ones)
             break;
         __syncwarp();
         records.load(index).template apply<true>(work, run, place);

@@ -1,13 +1,14 @@
 // Binning, inside the paint kernel: the tiles and the lanes that a listed shape meets.
 #pragma once
 
-#include "draw/coverage.h"
 #include "draw/list.cuh"
+#include "draw/raster/coverage.h"
 
 constexpr int RUN = TILE_SIDE * TILE_SIDE / WARP; // a lane owns this many pixels of one column
 
 static __device__ __forceinline__ ts_shape load_shape(const GpuPass &work, uint32_t slot) {
-    auto halves = reinterpret_cast<const int4 *>(shape_in(work, slot));
+    auto halves =
+        reinterpret_cast<const int4 *>(work.shapes + (size_t)blockIdx.z * work.words * WARP + slot);
     int4 a = __ldg(halves), b = __ldg(halves + 1);
     return {{a.x, a.y, a.z}, {a.w, b.x, b.y}, (uint32_t)b.z, __int_as_float(b.w)};
 }

@@ -20,6 +20,11 @@ static __device__ __forceinline__ float4 &saved_pixel(const GpuPass &work, size_
     return work.saved[(tile * RUN + row) * WARP + threadIdx.x % WARP];
 }
 
+// The same place, for any pixel of a tile.
+static __device__ __forceinline__ size_t saved_place(size_t tile, int column, int row) {
+    return (tile * RUN + row % RUN) * WARP + row / RUN * TILE_SIDE + column;
+}
+
 // Pixels past the frame start out finished.
 template <ts_pass_kind KIND>
 static __device__ __forceinline__ void start_run(const GpuPass &work, Run &run, Place place,
@@ -41,7 +46,15 @@ static __device__ __forceinline__ void save_run(const GpuPass &work, const Run &
 #pragma unroll
     for (int row = 0; row < RUN; row++)
         saved_pixel(work, tile, row) =
-            make_float4(run[row].red, run[row].green, run[row].blue, run[row].through);
+            make_float4(run[row].red, run[row].green, run[row].blue, run[row].transmittance);
+}
+
+static __device__ __forceinline__ void finish_pixel(const ts_pass &pass, uint32_t picture, int x,
+                                                    int y, const ts_pixel &pixel) {
+    ts_pixel under = ts_unpack(pass.under.pixels ? ts_read_pixel(&pass.under, picture, x, y)
+                                                 : (int32_t)pass.under_color);
+    ts_write_pixel(&pass.frame, picture, x, y,
+                   ts_over(&pixel, &under, pass.translucent, pass.additive));
 }
 
 // Whole, aligned tiles of interleaved pixels go out as words, and all others as bytes.
@@ -92,7 +105,7 @@ static __device__ __forceinline__ void finish_run(const ts_pass &pass, const Run
                 continue;
             }
             ts_pixel under = background_at(pass, place, row);
-            packed[row] = ts_over(&run[row], &under, pass.translucent, pass.glows);
+            packed[row] = ts_over(&run[row], &under, pass.translucent, pass.additive);
         }
     }
     __syncwarp(); // the frame may be its own background, and lanes write each other's pixels

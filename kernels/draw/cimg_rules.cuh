@@ -1,7 +1,7 @@
 // The cimg rules. A record has the pixels of the tile that a triangle or a line covers.
 #pragma once
 
-#include "draw/cimg.h"
+#include "draw/raster/cimg.h"
 #include "draw/rules.cuh"
 
 // DRESSED is for a layer with outlines or a picture.
@@ -11,7 +11,7 @@ template <ts_pass_kind PASS, bool DRESSED> struct Cimg {
     static constexpr uint32_t FLAT = ~0u;
 
     uint32_t rows[RUN]; // a bit for each lane whose pixel in that row of its run is covered
-    ts_ink ink;
+    ts_brush brush;
     uint32_t textured_slot;
     uint32_t padding[2];
 
@@ -32,9 +32,9 @@ template <ts_pass_kind PASS, bool DRESSED> struct Cimg {
     static __device__ Cimg prepare(const GpuPass &work, const ts_shape &shape, uint32_t slot,
                                    Place place) {
         Cimg record = {};
-        record.ink = ts_ink_of(&shape);
-        record.textured_slot = DRESSED && shape.ink & TS_INK_FILLED ? slot : FLAT;
-        if (DRESSED && shape.ink & TS_INK_LINE) {
+        record.brush = ts_brush_of(&shape);
+        record.textured_slot = DRESSED && shape.color & TS_IS_FILLED ? slot : FLAT;
+        if (DRESSED && shape.color & TS_IS_LINE) {
             ts_cimg_line line = ts_cimg_line_of(&shape, &work.pass.style);
             record.cover(shape, place, [&](int32_t y, int32_t *left, int32_t *right) {
                 ts_cimg_line_span(&line, y, left, right);
@@ -69,7 +69,7 @@ template <ts_pass_kind PASS, bool DRESSED> struct Cimg {
             uint32_t texel = ts_cimg_texel(&way, &style.texture, place.x + place.column);
             ts_pixel color = ts_unpack(__ldg(style.texture.texels + texel));
             if (covers(row))
-                ts_blend_cimg(&run[row], &color, ink.opacity);
+                ts_blend_cimg(&run[row], &color, brush.opacity);
         }
     }
 
@@ -80,15 +80,15 @@ template <ts_pass_kind PASS, bool DRESSED> struct Cimg {
     template <bool RARE> __device__ void apply(const GpuPass &work, Run &run, Place place) const {
         if (RARE)
             return apply_textured(work, run, place);
-        ts_pixel color = ts_cimg_color(&ink);
+        ts_pixel color = ts_cimg_color(&brush);
 #pragma unroll
         for (int row = 0; row < RUN; row++) {
             if (!covers(row))
                 continue;
             if (PASS == TS_PASS_PROBE)
-                run[row].through = 0;
+                run[row].transmittance = 0;
             else
-                ts_blend_cimg(&run[row], &color, ink.opacity);
+                ts_blend_cimg(&run[row], &color, brush.opacity);
         }
     }
 };

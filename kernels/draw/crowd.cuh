@@ -110,7 +110,7 @@ static __global__ void __launch_bounds__(CROWD_WARPS *WARP)
     __shared__ Records<Rule> records[CROWD_WARPS];
     const ts_pass &pass = work.pass;
     const unsigned lane = threadIdx.x % WARP, warp = threadIdx.x / WARP,
-                   cells = *work.crowds.count * CELLS;
+                   cells = work.crowds.count->bins[0] * CELLS;
     for (unsigned at = blockIdx.x * CROWD_WARPS + warp; at < cells; at += gridDim.x * CROWD_WARPS) {
         uint32_t bin = work.crowds.bins[at / CELLS], cell = at % CELLS;
         int x = cell / CELL_ROWS * CELL_WIDTH, y = cell % CELL_ROWS * CELL_HEIGHT;
@@ -124,20 +124,18 @@ static __global__ void __launch_bounds__(CROWD_WARPS *WARP)
             continue;
 
         int column = x % TILE_SIDE + place.column, row = y % TILE_SIDE + place.row;
-        size_t saved_at = (tile * RUN + row % RUN) * WARP + row / RUN * TILE_SIDE + column;
+        size_t saved_at = saved_place(tile, column, row);
         float4 saved =
             pass.resumes ? work.saved[saved_at] : make_float4(0, 0, 0, in_band(pass, place, 0));
         ts_pixel pixel[] = {{saved.x, saved.y, saved.z, saved.w}};
         paint_cell(work, records[warp], CellFeed(work, bin, cell), pixel, place);
         if (!pass.last) {
             work.saved[saved_at] =
-                make_float4(pixel->red, pixel->green, pixel->blue, pixel->through);
+                make_float4(pixel->red, pixel->green, pixel->blue, pixel->transmittance);
             if (pass.waits)
                 *work.unfinished = 1;
         } else if (in_band(pass, place, 0)) {
-            ts_pixel under = background_at(pass, place, 0);
-            ts_write_pixel(&pass.frame, 0, place.x + place.column, place.y + place.row,
-                           ts_over(pixel, &under, pass.translucent, pass.glows));
+            finish_pixel(pass, 0, place.x + place.column, place.y + place.row, *pixel);
         }
     }
 }

@@ -6,14 +6,9 @@
 
 constexpr unsigned PAINT_THREADS = TILES * WARP, LIST_SIZE = 768;
 constexpr unsigned GROUP = 128;        // slots, which are one load from a bitmap
-constexpr unsigned LIST_AIM = 640;     // shapes that a stretch should hold
 constexpr unsigned THICK_SPAN = 6;     // where a span this short fills the list, shapes lie thick
 constexpr unsigned SKIMMED = 2 * WARP; // groups that a warp can keep from a stretch
 constexpr unsigned AHEAD = 2; // groups that a lane reads at once; more would spill its pixels
-
-static __device__ __forceinline__ const ts_shape *shape_in(const GpuPass &work, uint32_t slot) {
-    return work.shapes + (size_t)blockIdx.z * work.words * WARP + slot;
-}
 
 struct BinList {
     uint32_t slots[LIST_SIZE];
@@ -42,30 +37,41 @@ struct BinCursor {
                 bits.z & bit_range(done - 64, 32), bits.w & bit_range(done - 96, 32)};
     }
 
-    // Sets the span from the number of shapes that some groups hold.
-    __device__ void aim(float shapes, float groups) {
-        span = fminf(fmaxf(__fdividef(groups * LIST_AIM / PAINT_THREADS, shapes), 1), WARP);
+    // Sets the span that nearly fills a list, from the number of shapes that some groups hold.
+    __device__ void aim(unsigned list_size, float shapes, float groups) {
+        span = fminf(fmaxf(__fdividef(groups * (list_size * 5.0f / 6 / PAINT_THREADS), shapes), 1),
+                     WARP);
         if (slot == 0 && span <= THICK_SPAN)
             span = 1;
     }
 };
 
-struct BinBitmaps {
-    const uint4 *column, *row;
-    uint32_t groups;
+// The shapes of one picture that are in all of some bitmaps.
+template <int LINES> struct Bitmaps {
+    const ts_shape *shapes;
+    const uint4 *first;
+    uint32_t groups, starts[LINES];
 
-    __device__ explicit BinBitmaps(const GpuPass &work) : groups(work.words / 4) {
-        auto lines = reinterpret_cast<const uint4 *>(work.bitmaps) +
-                     (size_t)blockIdx.z * (work.columns + work.rows) * groups;
-        column = lines + (size_t)blockIdx.x * groups;
-        row = lines + (size_t)(work.columns + blockIdx.y) * groups;
+    __device__ Bitmaps(const GpuPass &work, uint32_t picture, const uint32_t (&lines)[LINES])
+        : shapes(work.shapes + size_t{picture} * work.words * WARP),
+          first(reinterpret_cast<const uint4 *>(work.bitmaps +
+                                                size_t{picture} * work.lines() * work.words)),
+          groups(work.words / 4) {
+#pragma unroll
+        for (int i = 0; i < LINES; i++)
+            starts[i] = lines[i] * groups;
     }
 
     __device__ uint4 operator[](uint32_t group) const {
         // With no branch, so that several loads can be in flight.
         uint32_t at = min(group, groups - 1), real = group < groups ? ~0u : 0;
-        uint4 a = __ldg(column + at), b = __ldg(row + at);
-        return {a.x & b.x & real, a.y & b.y & real, a.z & b.z & real, a.w & b.w & real};
+        uint4 bits = {real, real, real, real};
+#pragma unroll
+        for (uint32_t start : starts) {
+            uint4 line = __ldg(first + (start + at));
+            bits = {bits.x & line.x, bits.y & line.y, bits.z & line.z, bits.w & line.w};
+        }
+        return bits;
     }
 };
 
@@ -75,24 +81,26 @@ struct Stretch {
 };
 
 // Appends to `count` listed shapes those of one group a thread, however they are bunched.
-static __device__ __forceinline__ Stretch list_thick(const BinBitmaps &bitmaps, BinCursor cursor,
-                                                     BinRoom &room, BinList &list, uint32_t count) {
+template <int LINES, unsigned SIZE>
+static __device__ __forceinline__ Stretch list_thick(const Bitmaps<LINES> &bitmaps,
+                                                     BinCursor cursor, BinRoom &room,
+                                                     uint32_t (&slots)[SIZE], uint32_t count) {
     uint32_t start = cursor.slot / GROUP, group = start + threadIdx.x;
     uint32_t offered = room.ranks.offer(cursor.unread(group, bitmaps[group]));
-    uint32_t total = __shfl_sync(WHOLE_WARP, offered, WARP - 1),
-             taken = min(total, LIST_SIZE - count);
+    uint32_t total = __shfl_sync(WHOLE_WARP, offered, WARP - 1), taken = min(total, SIZE - count);
     for (uint32_t rank = threadIdx.x; rank / WARP * WARP < taken; rank += PAINT_THREADS) {
         uint32_t found = room.ranks.find(offered, min(rank, taken - 1));
         if (rank < taken)
-            list.slots[count + rank] = start * GROUP + found;
+            slots[count + rank] = start * GROUP + found;
     }
     return {total, start + PAINT_THREADS};
 }
 
 // The same where most groups are empty. Each warp skims its own part of the stretch, and keeps
 // those that are not. The stretch ends early at the first group that a warp has no room for.
-static __device__ __forceinline__ Stretch list_thin(const GpuPass &work, const BinBitmaps &bitmaps,
-                                                    BinCursor cursor, BinRoom &room, BinList &list,
+template <int LINES, unsigned SIZE>
+static __device__ __forceinline__ Stretch list_thin(const Bitmaps<LINES> &bitmaps, BinCursor cursor,
+                                                    BinRoom &room, uint32_t (&slots)[SIZE],
                                                     uint32_t count) {
     const unsigned lane = threadIdx.x % WARP, warp = own_warp();
     auto &skim = room.skims[warp];
@@ -136,11 +144,11 @@ static __device__ __forceinline__ Stretch list_thin(const GpuPass &work, const B
         uint4 four = own[half / 2];
         uint64_t bits =
             half % 2 ? uint64_t{four.w} << 32 | four.z : uint64_t{four.y} << 32 | four.x;
-        for (; bits && warp <= last && at < LIST_SIZE; bits &= bits - 1) {
+        for (; bits && warp <= last && at < SIZE; bits &= bits - 1) {
             uint32_t slot =
                 skim.groups[2 * lane + half / 2] * GROUP + half % 2 * 64 + __ffsll(bits) - 1;
-            list.slots[at++] = slot;
-            prefetch(shape_in(work, slot));
+            slots[at++] = slot;
+            prefetch(bitmaps.shapes + slot);
         }
     }
     return {__shfl_sync(WHOLE_WARP, sums, WARP - 1),
@@ -149,23 +157,24 @@ static __device__ __forceinline__ Stretch list_thin(const GpuPass &work, const B
 
 // Lists the block's next shapes, in order. Where they lie thick it lists few, since the bin may
 // well be finished before it needs more. The next barrier publishes the `shared` cursor.
-static __device__ __forceinline__ uint32_t list_shapes(const GpuPass &work, BinCursor &shared,
-                                                       BinRoom &room, BinList &list) {
-    BinBitmaps bitmaps(work);
+template <int LINES, unsigned SIZE>
+static __device__ __forceinline__ uint32_t list_shapes(const Bitmaps<LINES> &bitmaps,
+                                                       BinCursor &shared, BinRoom &room,
+                                                       uint32_t (&slots)[SIZE]) {
     BinCursor cursor = shared;
     uint32_t count = 0;
     do {
         uint32_t start = cursor.slot / GROUP;
         cursor.span = min(cursor.span, TS_CEIL_DIV(bitmaps.groups - start, PAINT_THREADS));
-        Stretch read = cursor.span > 1 ? list_thin(work, bitmaps, cursor, room, list, count)
-                                       : list_thick(bitmaps, cursor, room, list, count);
+        Stretch read = cursor.span > 1 ? list_thin(bitmaps, cursor, room, slots, count)
+                                       : list_thick(bitmaps, cursor, room, slots, count);
         __syncthreads();
-        cursor.aim(read.shapes, read.end - start);
+        cursor.aim(SIZE, read.shapes, read.end - start);
         count += read.shapes;
-        cursor.slot = count > LIST_SIZE ? list.slots[LIST_SIZE - 1] + 1 : read.end * GROUP;
+        cursor.slot = count > SIZE ? slots[SIZE - 1] + 1 : read.end * GROUP;
     } while (cursor.slot / GROUP < bitmaps.groups && cursor.span > THICK_SPAN &&
-             count < PAINT_THREADS);
-    count = min(count, LIST_SIZE);
+             count < SIZE * 2 / 3);
+    count = min(count, SIZE);
     if (threadIdx.x == 0)
         shared = {cursor.slot, cursor.span, shared.listed + count};
     return count;

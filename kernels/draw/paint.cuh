@@ -51,7 +51,11 @@ static __device__ __forceinline__ void mark_tiles(const GpuPass &work, BinList &
 
 // A figure's sums need more registers than two blocks on a multiprocessor leave.
 template <class Rule>
-static __global__ void __launch_bounds__(PAINT_THREADS, Rule::FIGURES ? 1 : 2)
+constexpr unsigned PAINT_BLOCKS = blocks_that_fit(
+    Rule::FIGURES ? 1 : 2, sizeof(BinList) + TS_MAX(sizeof(BinRoom), sizeof(Records<Rule>[TILES])));
+
+template <class Rule>
+static __global__ void __launch_bounds__(PAINT_THREADS, PAINT_BLOCKS<Rule>)
     paint(const __grid_constant__ GpuPass work) {
     __shared__ BinList list;
     __shared__ union {
@@ -70,7 +74,7 @@ static __global__ void __launch_bounds__(PAINT_THREADS, Rule::FIGURES ? 1 : 2)
     BinCursor start = {0, 1, 0};
     constexpr uint32_t SAMPLED_GROUPS = SAMPLED / GROUP;
     if (Rule::KIND == TS_PASS_BLEND && work.crowds.count)
-        start.aim(sample_entries(work), SAMPLED_GROUPS * work.columns * work.rows);
+        start.aim(LIST_SIZE, sample_entries(work), SAMPLED_GROUPS * work.columns * work.rows);
     if (Rule::KIND == TS_PASS_CIMG) {
         if (lane == 0)
             first_visible[warp] = !needed ? ts_slot_count(&pass)
@@ -90,7 +94,7 @@ static __global__ void __launch_bounds__(PAINT_THREADS, Rule::FIGURES ? 1 : 2)
     if (Rule::FIGURES && pass.style.blend == TRISPAWN_BLEND_MESH && pass.starts_layer) {
 #pragma unroll
         for (int row = 0; row < RUN; row++)
-            basis_at(work, row) = run[row].through;
+            basis_at(work, row) = run[row].transmittance;
     }
     bool open = needed;
     uint32_t slot = 0;
@@ -100,13 +104,15 @@ static __global__ void __launch_bounds__(PAINT_THREADS, Rule::FIGURES ? 1 : 2)
          more = cursor.slot < work.words * WARP) {
         if (Rule::KIND == TS_PASS_BLEND && is_crowded(work, cursor.listed, cursor.slot)) {
             if (threadIdx.x == 0)
-                work.crowds.bins[atomicAdd(work.crowds.count, 1)] =
+                work.crowds.bins[atomicAdd(work.crowds.count->bins, 1)] =
                     blockIdx.y * work.columns + blockIdx.x;
             if (needed && !pass.last && lane == 0)
                 work.finished_at[tile] = TS_UNFINISHED;
             return;
         }
-        uint32_t count = list_shapes(work, cursor, room.binning, list);
+        uint32_t count =
+            list_shapes(Bitmaps<2>(work, blockIdx.z, {blockIdx.x, work.columns + blockIdx.y}),
+                        cursor, room.binning, list.slots);
         mark_tiles<Rule>(work, list, count, first_visible);
         if (open)
             open = paint_list(work, list, count, room.records[warp], run, place, slot);

@@ -3,17 +3,22 @@
 
 // Fewer shapes than this hold no block up for long, and a batch has work for every block anyway.
 static bool may_crowd(const ts_pass *pass) {
-    return pass->slots >= 1 << 15 && pass->frame.count == 1 && pass->kind == TS_PASS_BLEND &&
+    return pass->slots >= (pass->style.primitive == TS_SOFT_DISCS ? 1 << 10 : 1 << 15) &&
+           pass->frame.count == 1 && pass->kind == TS_PASS_BLEND &&
            pass->style.blend != TRISPAWN_BLEND_MESH;
 }
 
 static trispawn_status find_crowds_room(trispawn_context *context, GpuPass &work) {
     Crowds &crowds = work.crowds;
-    TS_TRY(ts_reserve(context, TS_USE_DRAW_WORKERS, TS_SPACE_DEVICE,
-                      (work.words + 1 + size_t{work.columns} * work.rows) * sizeof(uint32_t),
-                      &crowds.entries));
-    crowds.count = crowds.entries + work.words;
-    crowds.bins = crowds.count + 1;
+    TS_TRY(
+        ts_reserve(context, TS_USE_DRAW_WORKERS, TS_SPACE_DEVICE,
+                   sizeof(CrowdCounts) +
+                       (work.words + GRADES * size_t{work.columns} * work.rows) * sizeof(uint32_t),
+                   &crowds.count));
+    crowds.entries = reinterpret_cast<uint32_t *>(crowds.count + 1);
+    crowds.bins = crowds.entries + work.words;
+    crowds.lines =
+        work.pass.style.primitive == TS_SOFT_DISCS ? SOFT_LINES : CELL_COLUMNS + CELL_ROWS;
     // A share for each block that runs at once. An even load stays where it is, unless it leaves
     // most of the GPU idle.
     uint32_t at_once = 2 * context->cuda.multiprocessors;
@@ -38,10 +43,15 @@ static trispawn_status start_work(trispawn_context *context, const ts_pass *pass
                       words * work.lines() * sizeof(uint32_t), &work.bitmaps);
 }
 
-trispawn_status ts_cuda_set_up(trispawn_context *context, const ts_pass *pass) {
-    GpuPass work;
-    TS_TRY(start_work(context, pass, work));
-    return ts_launch_setup(context, work);
+trispawn_status ts_cuda_set_up(trispawn_context *context, const ts_pass *slices, uint32_t count) {
+    Several<GpuPass> work;
+    for (uint32_t first = 0; first < count; first += work.MOST) {
+        uint32_t some = TS_MIN(count - first, work.MOST);
+        for (uint32_t i = 0; i < some; i++)
+            TS_TRY(start_work(context, slices + first + i, work.jobs[i]));
+        TS_TRY(ts_launch_setup(context, work, some));
+    }
+    return TRISPAWN_OK;
 }
 
 trispawn_status ts_cuda_paint(trispawn_context *context, const ts_pass *pass, bool *finished) {

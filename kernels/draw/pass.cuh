@@ -17,11 +17,25 @@ constexpr unsigned SETUP_THREADS = TS_GPU_SLOT_UNIT;
 constexpr int CELL_WIDTH = 8, CELL_HEIGHT = 4;
 constexpr unsigned CELL_COLUMNS = BIN_SIDE / CELL_WIDTH, CELL_ROWS = BIN_SIDE / CELL_HEIGHT;
 
+// A crowded bin of soft discs is cut in halves each way, or in quarters.
+constexpr unsigned HALF_LINES = 0, QUARTER_LINES = 4, SOFT_LINES = 12; // columns, and then rows
+
+// Bins of soft discs are graded by their work, the heaviest first. Other bins all have grade 0.
+constexpr int GRADES = 14;
+
+// Counters that set-up clears.
+struct CrowdCounts {
+    uint32_t bins[GRADES]; // that have been handed over
+    uint32_t taken;        // of the regions that those make
+};
+
 // Null where the pass is too small to crowd.
 struct Crowds {
-    uint32_t *count, *bins; // that painting has handed over
-    uint32_t *entries;      // [words]: how many bins the word's shapes meet in all
-    uint32_t shares;        // a bin with more than one of these is crowded
+    CrowdCounts *count;
+    uint32_t *bins;    // [GRADES][rows][columns]
+    uint32_t *entries; // [words]: how many bins the word's shapes meet in all
+    uint32_t shares;   // a bin with more than one of these is crowded
+    uint32_t lines;    // bitmaps for the parts of any bin
 };
 
 // A pass, and the memory that its kernels share.
@@ -39,15 +53,19 @@ struct GpuPass {
     uint32_t *unfinished;  // pinned, if the pass waits
     uint64_t *fault;       // pinned
 
-    // A bitmap for each column and row of bins and, in case of crowds, of the cells in any bin.
+    // A bitmap for each column and row of bins, and those for crowds.
     __host__ __device__ uint32_t lines() const {
-        return columns + rows + (crowds.count ? CELL_COLUMNS + CELL_ROWS : 0);
+        return columns + rows + crowds.lines;
     }
 };
 
-trispawn_status ts_launch_setup(trispawn_context *context, const GpuPass &work);
+trispawn_status ts_launch_setup(trispawn_context *context, const Several<GpuPass> &slices,
+                                uint32_t count);
+trispawn_status ts_launch_cimg(trispawn_context *context, const GpuPass &work);
 trispawn_status ts_launch_paint(trispawn_context *context, const GpuPass &work);
 trispawn_status ts_launch_figures(trispawn_context *context, const GpuPass &work);
+
+trispawn_status ts_launch_soft_discs(trispawn_context *context, const GpuPass &work);
 
 static __device__ __forceinline__ void prefetch(const void *global) {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(global)));

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "draw/bin.cuh"
-#include "draw/blend.h"
+#include "draw/raster/blend.h"
 
 using Run = ts_pixel[RUN];
 
@@ -32,7 +32,7 @@ struct Sharp {
     static constexpr uint32_t SHORT = ~0u;
 
     int32_t a[3], b[3], c[3];
-    ts_ink ink;
+    ts_brush brush;
     uint32_t long_slot; // the shape's, if a long edge crosses the tile
     uint32_t padding;
 
@@ -53,7 +53,7 @@ struct Sharp {
     static __device__ Sharp prepare(const GpuPass &, const ts_shape &shape, uint32_t slot,
                                     Place place) {
         Sharp record = {};
-        record.ink = ts_ink_of(&shape);
+        record.brush = ts_brush_of(&shape);
         record.long_slot = SHORT;
         if (is_small(shape)) {
 #pragma unroll
@@ -105,8 +105,8 @@ struct Sharp {
         for (int row = 0; row < ROWS; row++) {
             int32_t signs = (edges[0] + steps[0] * row) | (edges[1] + steps[1] * row) |
                             (edges[2] + steps[2] * row);
-            if (signs >= 0 && run[row].through >= TS_OPEN)
-                ts_blend_under(&run[row], &ink, run[row].through * ink.opacity);
+            if (signs >= 0 && run[row].transmittance >= TS_OPEN)
+                ts_blend_under(&run[row], &brush, run[row].transmittance * brush.opacity);
         }
     }
 };
@@ -118,12 +118,12 @@ struct Smooth {
     static constexpr bool HAS_RARE = false;
 
     ts_slope slopes[3];
-    ts_ink ink;
+    ts_brush brush;
 
     static __device__ Smooth prepare(const GpuPass &, const ts_shape &shape, uint32_t,
                                      Place place) {
         Smooth record;
-        record.ink = ts_ink_of(&shape);
+        record.brush = ts_brush_of(&shape);
 #pragma unroll
         for (int k = 0; k < 3; k++)
             record.slopes[k] =
@@ -149,9 +149,9 @@ struct Smooth {
         }
 #pragma unroll
         for (int row = 0; row < ROWS; row++) {
-            float opacity = ink.opacity * ts_smooth_coverage(above, areas[row], areas[row + 1]);
-            if (run[row].through >= TS_OPEN)
-                ts_blend_under(&run[row], &ink, run[row].through * opacity);
+            float opacity = brush.opacity * ts_smooth_coverage(above, areas[row], areas[row + 1]);
+            if (run[row].transmittance >= TS_OPEN)
+                ts_blend_under(&run[row], &brush, run[row].transmittance * opacity);
         }
     }
 };

@@ -5,12 +5,12 @@
 constexpr unsigned SETUP_WARPS = SETUP_THREADS / WARP;
 
 // Plain triangles have a kernel of their own, which is half as long.
-enum class Shapes { PLAIN, TRIANGLES, FIGURES };
+enum class Shapes { PLAIN, TRIANGLES, SOFT_DISCS, FIGURES };
 
 static Shapes shapes_of(const ts_pass &pass) {
     const ts_style &style = pass.style;
-    if (style.corners)
-        return Shapes::FIGURES;
+    if (style.primitive != TS_TRIANGLES)
+        return style.primitive == TS_FIGURES ? Shapes::FIGURES : Shapes::SOFT_DISCS;
     bool plain = (style.rule == TRISPAWN_RULE_SMOOTH || style.rule == TRISPAWN_RULE_SHARP) &&
                  !style.wraps && style.outline_width == 0 && !pass.source.corners &&
                  ts_are_regular(&pass.source.particles);
@@ -41,6 +41,8 @@ static __device__ __forceinline__ ts_box make_shape(const GpuPass &work, uint32_
     };
     ts_box box = SHAPES == Shapes::FIGURES ? ts_fill_figure_slot(&work.pass, picture, slot,
                                                                  work.figures, at, &shape, &fault)
+                 : SHAPES == Shapes::SOFT_DISCS
+                     ? ts_fill_soft_slot(&work.pass, picture, slot, &shape, &fault)
                  : SHAPES == Shapes::PLAIN ? triangle(known_plain(work.pass))
                                            : triangle(work.pass);
     if (fault)
@@ -78,9 +80,7 @@ static __device__ __forceinline__ void write_bitmaps(const GpuPass &work, ts_box
     }
 }
 
-template <Shapes SHAPES>
-static __global__ void __launch_bounds__(SETUP_THREADS)
-    set_up(const __grid_constant__ GpuPass work) {
+template <Shapes SHAPES> static __device__ __forceinline__ void set_up_block(const GpuPass &work) {
     uint32_t slot = blockIdx.x * SETUP_THREADS + threadIdx.x, cells = 0;
     ts_box box = slot < ts_slot_count(&work.pass) ? make_shape<SHAPES>(work, slot) : ts_box{};
     ts_box bins = {};
@@ -88,7 +88,10 @@ static __global__ void __launch_bounds__(SETUP_THREADS)
         unsigned x0 = box.x0, x1 = box.x1, y0 = box.y0 - work.pass.top, y1 = box.y1 - work.pass.top;
         bins = {int(x0 / BIN_SIDE), int(y0 / BIN_SIDE), int(TS_CEIL_DIV(x1, BIN_SIDE)),
                 int(TS_CEIL_DIV(y1, BIN_SIDE))};
-        if (work.crowds.count)
+        if (work.crowds.count && SHAPES == Shapes::SOFT_DISCS)
+            cells = (cell_lines<32>(x0, x1) | cell_lines<32>(y0, y1) << 2) << HALF_LINES |
+                    (cell_lines<16>(x0, x1) | cell_lines<16>(y0, y1) << 4) << QUARTER_LINES;
+        else if (work.crowds.count)
             cells = cell_lines<CELL_WIDTH>(x0, x1) | cell_lines<CELL_HEIGHT>(y0, y1)
                                                          << CELL_COLUMNS;
     }
@@ -97,19 +100,47 @@ static __global__ void __launch_bounds__(SETUP_THREADS)
         if (threadIdx.x % WARP == 0)
             work.crowds.entries[(work.pass.first_slot + slot) / WARP] = entries;
         if (slot == 0)
-            *work.crowds.count = 0;
+            *work.crowds.count = {};
     }
     write_bitmaps(work, bins, cells);
 }
 
-trispawn_status ts_launch_setup(trispawn_context *context, const GpuPass &work) {
-    if (work.pass.count == 0)
-        return TRISPAWN_OK;
-    dim3 blocks(TS_CEIL_DIV(ts_slot_count(&work.pass), SETUP_THREADS), work.pass.frame.count);
-    Shapes shapes = shapes_of(work.pass);
-    auto kernel = shapes == Shapes::PLAIN       ? set_up<Shapes::PLAIN>
-                  : shapes == Shapes::TRIANGLES ? set_up<Shapes::TRIANGLES>
-                                                : set_up<Shapes::FIGURES>;
-    kernel<<<blocks, SETUP_THREADS, 0, ts_stream(context)>>>(work);
-    return ts_check_launch(context, "setting up triangles");
+template <Shapes SHAPES>
+static __global__ void __launch_bounds__(SETUP_THREADS)
+    set_up(const __grid_constant__ GpuPass work) {
+    set_up_block<SHAPES>(work);
+}
+
+template <Shapes SHAPES>
+static __global__ void __launch_bounds__(SETUP_THREADS)
+    set_up_layers(const __grid_constant__ Several<GpuPass> slices) {
+    const GpuPass &work = slices.jobs[blockIdx.z];
+    if (blockIdx.x * SETUP_THREADS < ts_slot_count(&work.pass))
+        set_up_block<SHAPES>(work);
+}
+
+trispawn_status ts_launch_setup(trispawn_context *context, const Several<GpuPass> &slices,
+                                uint32_t count) {
+    const ts_pass &top = slices.jobs[0].pass;
+    uint32_t most = 0;
+    bool plain = true;
+    for (uint32_t i = 0; i < count; i++) {
+        most = TS_MAX(most, ts_slot_count(&slices.jobs[i].pass));
+        plain &= shapes_of(slices.jobs[i].pass) == Shapes::PLAIN;
+    }
+    if (count > 1 && (plain || top.style.primitive == TS_SOFT_DISCS)) {
+        auto kernel = plain ? set_up_layers<Shapes::PLAIN> : set_up_layers<Shapes::SOFT_DISCS>;
+        kernel<<<dim3(TS_CEIL_DIV(most, SETUP_THREADS), top.frame.count, count), SETUP_THREADS, 0,
+                 ts_stream(context)>>>(slices);
+        count = 0;
+    }
+    for (const GpuPass *work = slices.jobs; work < slices.jobs + count && most > 0; work++) {
+        constexpr decltype(&set_up<Shapes::PLAIN>) KERNELS[] = {
+            set_up<Shapes::PLAIN>, set_up<Shapes::TRIANGLES>, set_up<Shapes::SOFT_DISCS>,
+            set_up<Shapes::FIGURES>};
+        auto kernel = KERNELS[int(shapes_of(work->pass))];
+        dim3 blocks(TS_CEIL_DIV(ts_slot_count(&work->pass), SETUP_THREADS), top.frame.count);
+        kernel<<<blocks, SETUP_THREADS, 0, ts_stream(context)>>>(*work);
+    }
+    return ts_check_launch(context, "setting up shapes");
 }

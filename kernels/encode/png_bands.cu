@@ -116,6 +116,7 @@ template <class Reader> __device__ ts_mode choose_mode(const Reader &reader, Sha
         tally(TS_MODE_UP, up, parse_span<false>(plan, up));
         filter_paeth(span, before);
         tally(TS_MODE_PAETH, span, parse_span<false>(plan, span));
+        tally(TS_MODE_BYTES, span, all_literals(span));
     }
     __syncthreads();
     uint32_t costs[TS_SAMPLED_MODES];
@@ -226,17 +227,20 @@ __device__ void put_rows(const Reader &reader, const ts_codes &codes, Stream &st
         uint32_t first = turn + warp_index() * TURN_SPANS;
         uint32_t row = first / row_spans, x = first % row_spans * TS_SPAN;
         uint32_t before =
-            MODE == TS_MODE_PAETH && first < spans && x > 0 ? reader.paeth_before(row, x) : 0;
+            MODE >= TS_MODE_PAETH && first < spans && x > 0 ? reader.paeth_before(row, x) : 0;
         for (uint32_t index = first; index < min(first + TURN_SPANS, spans); index++) {
             Span span = reader.span(row, x);
             if (MODE == TS_MODE_UP)
                 filter_up(span);
-            if (MODE == TS_MODE_PAETH) {
+            if (MODE >= TS_MODE_PAETH) {
                 filter_paeth(span, before);
                 before = span.own.half[1];
             }
             start_span<MODE>(reader, span, codes, stream, adler);
-            put_tokens<Reader::CHANNELS>(span, parse_span<MODE == TS_MODE_PLAIN>(reader.plan, span),
+            put_tokens<Reader::CHANNELS>(span,
+                                         MODE == TS_MODE_BYTES
+                                             ? all_literals(span)
+                                             : parse_span<MODE == TS_MODE_PLAIN>(reader.plan, span),
                                          codes, stream);
             x += TS_SPAN;
             if (x >= reader.plan.frame.width) {
@@ -292,7 +296,7 @@ __device__ uint32_t put_trailer(const ts_codes &codes, Stream &stream) {
 }
 
 template <int CHANNELS, bool PLANAR>
-__global__ void __launch_bounds__(THREADS, 4)
+__global__ void __launch_bounds__(THREADS, blocks_that_fit(4, sizeof(Shared)))
     code_bands(const ts_runs_plan plan, const ts_runs_round round) {
     __shared__ Shared shared;
     ts_band band = ts_band_at(&plan, round.first + blockIdx.x);
@@ -310,6 +314,8 @@ __global__ void __launch_bounds__(THREADS, 4)
         put_sparse_rows(reader, shared.codes, stream, adler);
     else if (mode == TS_MODE_UP)
         put_rows<TS_MODE_UP>(reader, shared.codes, stream, adler);
+    else if (mode == TS_MODE_BYTES)
+        put_rows<TS_MODE_BYTES>(reader, shared.codes, stream, adler);
     else if (mode == TS_MODE_PAETH)
         put_rows<TS_MODE_PAETH>(reader, shared.codes, stream, adler);
     else

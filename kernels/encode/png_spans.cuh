@@ -141,6 +141,11 @@ static __device__ ts_parse parse_span(const ts_runs_plan &plan, const Span &span
     return ts_parse_span(equal, 1, span.pixels);
 }
 
+static __device__ ts_parse all_literals(const Span &span) {
+    const uint64_t none = 0;
+    return ts_parse_span(&none, 1, span.pixels);
+}
+
 // Walks a row of a sparse band, and returns its changes of colour. A run that reaches either end
 // of a span is left out of its parse, and goes whole, in bytes, to `on_run`.
 template <class Reader, class OnRun, class OnSpan>

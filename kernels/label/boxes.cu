@@ -57,10 +57,8 @@ trispawn_status ts_cuda_find_boxes(trispawn_context *context, const ts_label_job
     size_t shapes = size_t{job->ids.count} * job->count;
     unsigned across = TS_CEIL_DIV(job->ids.width, WARP),
              patches = across * TS_CEIL_DIV(job->ids.height, ROWS);
-    TS_TRY(ts_cuda_check(context, cudaMemsetAsync(job->areas, 0, shapes * sizeof(int32_t), stream),
-                         doing));
-    TS_TRY(ts_cuda_check(
-        context, cudaMemsetAsync(job->boxes, 0, shapes * sizeof(int32_t[4]), stream), doing));
+    TS_TRY(ts_gpu_clear(context, job->areas, shapes * sizeof(int32_t)));
+    TS_TRY(ts_gpu_clear(context, job->boxes, shapes * sizeof(int32_t[4])));
     survey<<<TS_CEIL_DIV(uint64_t{job->ids.count} * patches, WARPS), THREADS, 0, stream>>>(
         *job, across, patches);
     turn_boxes<<<TS_CEIL_DIV(shapes, THREADS), THREADS, 0, stream>>>(*job, shapes);

@@ -3,10 +3,49 @@
 
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <curand_kernel.h>
 #include <type_traits>
 
 #include "random/fill.h"
 #include "random/half.h"
+
+static __device__ __forceinline__ uint4 philox_block(uint64_t seed, uint32_t low, uint32_t high) {
+    constexpr uint32_t ALL = uint32_t(TRISPAWN_FILL_SUBSEQUENCE);
+    return curand_Philox4x32_10({low, high, ALL, ALL}, {uint32_t(seed), uint32_t(seed >> 32)});
+}
+
+// The four words that follow the first `skip` of a block.
+static __device__ __forceinline__ uint4 philox_four(uint64_t seed, uint64_t block, unsigned skip) {
+    uint4 a = philox_block(seed, block, block >> 32);
+    if (!skip)
+        return a;
+    uint4 b = philox_block(seed, block + 1, (block + 1) >> 32);
+    return skip == 1   ? uint4{a.y, a.z, a.w, b.x}
+           : skip == 2 ? uint4{a.z, a.w, b.x, b.y}
+                       : uint4{a.w, b.x, b.y, b.z};
+}
+
+static __device__ __forceinline__ uint32_t make_integer(const ts_fill_job &job, uint32_t word,
+                                                        uint64_t position) {
+    if (!ts_is_doubtful(&job, word))
+        return ts_rough_integer(&job, word);
+    uint64_t block = ts_second_block(position);
+    uint4 s = philox_block(job.seed, block, block >> 32);
+    uint32_t second = position & 2 ? (position & 1 ? s.w : s.z) : (position & 1 ? s.y : s.x);
+    return ts_exact_integer(&job, word, second);
+}
+
+// The four share one branch, and one block of second words.
+static __device__ __forceinline__ uint4 make_integers(const ts_fill_job &job, uint4 w,
+                                                      uint64_t position) {
+    if (!ts_is_doubtful(&job, w.x) && !ts_is_doubtful(&job, w.y) && !ts_is_doubtful(&job, w.z) &&
+        !ts_is_doubtful(&job, w.w))
+        return {ts_rough_integer(&job, w.x), ts_rough_integer(&job, w.y),
+                ts_rough_integer(&job, w.z), ts_rough_integer(&job, w.w)};
+    uint4 s = philox_four(job.seed, ts_second_block(position), position % 4);
+    return {ts_exact_integer(&job, w.x, s.x), ts_exact_integer(&job, w.y, s.y),
+            ts_exact_integer(&job, w.z, s.z), ts_exact_integer(&job, w.w, s.w)};
+}
 
 constexpr int ANY_KIND = -1;
 
@@ -14,6 +53,7 @@ constexpr int ANY_KIND = -1;
 template <trispawn_element ELEMENT, int KIND = ANY_KIND> struct Maker {
     static constexpr bool NARROW =
         ELEMENT == TRISPAWN_ELEMENT_FLOAT16 || ELEMENT == TRISPAWN_ELEMENT_BFLOAT16;
+    static constexpr trispawn_element TYPE = ELEMENT;
     using Element = std::conditional_t<NARROW, uint16_t, uint32_t>;
 
     static __device__ __forceinline__ float sample(const ts_fill_job &job, uint32_t word) {
@@ -73,19 +113,26 @@ template <trispawn_element ELEMENT, int KIND = ANY_KIND> struct Maker {
 #endif
     }
 
-    static __device__ __forceinline__ Element one(const ts_fill_job &job, uint32_t word) {
+    // `position` is the word's in the stream.
+    static __device__ __forceinline__ Element one(const ts_fill_job &job, uint32_t word,
+                                                  uint64_t position) {
         if constexpr (NARROW)
             return round(job, sample(job, word), 0);
         else if constexpr (ELEMENT == TRISPAWN_ELEMENT_FLOAT32)
             return __float_as_uint(sample(job, word));
+        else if constexpr (ELEMENT == TRISPAWN_ELEMENT_INT32)
+            return make_integer(job, word, position);
         else
-            return ts_fill_integer(job.int_lo, job.int_range, word);
+            return word;
     }
 
     // Four elements, packed for one store.
-    static __device__ __forceinline__ auto four(const ts_fill_job &job, uint4 w) {
-        if constexpr (ELEMENT == TRISPAWN_ELEMENT_INT32) {
-            return uint4{one(job, w.x), one(job, w.y), one(job, w.z), one(job, w.w)};
+    static __device__ __forceinline__ auto four(const ts_fill_job &job, uint4 w,
+                                                uint64_t position) {
+        if constexpr (ELEMENT == TRISPAWN_ELEMENT_WORD) {
+            return w;
+        } else if constexpr (ELEMENT == TRISPAWN_ELEMENT_INT32) {
+            return make_integers(job, w, position);
         } else {
             float4 v = sample(job, w);
             if constexpr (NARROW)
@@ -104,8 +151,10 @@ template <int KIND, class Launch> void with_maker(const ts_fill_job &job, Launch
         launch(Maker<TRISPAWN_ELEMENT_FLOAT16, KIND>{});
     else if (job.element == TRISPAWN_ELEMENT_BFLOAT16)
         launch(Maker<TRISPAWN_ELEMENT_BFLOAT16, KIND>{});
-    else
+    else if (job.element == TRISPAWN_ELEMENT_INT32)
         launch(Maker<TRISPAWN_ELEMENT_INT32>{});
+    else
+        launch(Maker<TRISPAWN_ELEMENT_WORD>{});
 }
 
 // Walks over every `stride`-th element of the array, with no division after the first.

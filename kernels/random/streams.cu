@@ -10,11 +10,6 @@ namespace {
 
 constexpr unsigned BLOCK = 256;
 
-__device__ uint4 philox_block(uint64_t seed, uint32_t low, uint32_t high) {
-    constexpr uint32_t ALL = uint32_t(TRISPAWN_FILL_SUBSEQUENCE);
-    return curand_Philox4x32_10({low, high, ALL, ALL}, {uint32_t(seed), uint32_t(seed >> 32)});
-}
-
 // A thread owns TILE_WORDS elements of its block's tile, in runs of 16 bytes. The array is flat and
 // aligned, and starts at a Philox block. All blocks share the counter's high word, which saves each
 // thread a multiplication.
@@ -35,9 +30,10 @@ __global__ void __launch_bounds__(BLOCK)
             words[i][j] = philox_block(job.seed, low + i * BLOCK * RUN / 4 + j, high);
 #pragma unroll
     for (unsigned i = 0; i < TILE_WORDS / RUN; i++) {
-        auto first = Make::four(job, words[i][0]);
+        uint64_t position = 4 * (uint64_t{high} << 32 | (low + i * BLOCK * RUN / 4));
+        auto first = Make::four(job, words[i][0], position);
         if constexpr (Make::NARROW) {
-            uint2 second = Make::four(job, words[i][1]);
+            uint2 second = Make::four(job, words[i][1], position + 4);
             to[i * BLOCK] = {first.x, first.y, second.x, second.y};
         } else {
             reinterpret_cast<decltype(first) *>(to)[i * BLOCK] = first;
@@ -52,15 +48,8 @@ __global__ void __launch_bounds__(BLOCK) fill_philox(const __grid_constant__ ts_
     uint64_t at = 4 * (blockIdx.x * BLOCK + threadIdx.x), stride = 4 * gridDim.x * BLOCK;
     unsigned skip = job.offset % 4;
     for (Cursor<Element> cursor(job, at, stride); at < job.count; at += stride, cursor.advance()) {
-        uint64_t block = job.offset / 4 + at / 4;
-        uint4 a = philox_block(job.seed, block, block >> 32);
-        if (skip) {
-            uint4 b = philox_block(job.seed, block + 1, (block + 1) >> 32);
-            a = skip == 1   ? uint4{a.y, a.z, a.w, b.x}
-                : skip == 2 ? uint4{a.z, a.w, b.x, b.y}
-                            : uint4{a.w, b.x, b.y, b.z};
-        }
-        auto four = Make::four(job, a);
+        uint4 words = philox_four(job.seed, job.offset / 4 + at / 4, skip);
+        auto four = Make::four(job, words, job.offset + at);
         if (cursor.column + 4 <= job.columns && uintptr_t(cursor.address) % sizeof four == 0) {
             *reinterpret_cast<decltype(four) *>(cursor.address) = four;
             continue;
@@ -90,7 +79,7 @@ __global__ void __launch_bounds__(BLOCK, 4)
     unsigned steps = TS_MIN(TS_CEIL_DIV(job.count - at, TS_XORWOW_LANES), 1ull << run_bits);
 #pragma unroll 4 // not 5, for which nvcc 13.0 leaves out the remainder
     for (unsigned step = 0; step < steps; step++)
-        cursor.put(Make::one(job, curand(&state)));
+        cursor.put(Make::one(job, curand(&state), position + uint64_t{step} * TS_XORWOW_LANES));
 }
 
 // A thread owns every n-th element; `jump` is the factor for n steps.
@@ -101,7 +90,7 @@ __global__ void __launch_bounds__(BLOCK)
     uint32_t value = ts_minstd_at(job.seed, job.offset + at);
     Cursor<typename Make::Element> cursor(job, at, stride);
     for (; at < uint32_t(job.count); at += stride, value = ts_minstd_times(value, jump))
-        cursor.put(Make::one(job, ts_minstd_word(value, job.element == TRISPAWN_ELEMENT_WORD)));
+        cursor.put(Make::one(job, ts_minstd_word(value, Make::TYPE), job.offset + at));
 }
 
 // A stream's speed is the latency of one step of its recursion. So the first half of a block does
@@ -159,9 +148,9 @@ __global__ void __launch_bounds__(2 * BATCH) fill_mtgp32(const __grid_constant__
         } else if (page > 0) {
             const uint32_t *words = stream.pages[(page - 1) % 2] + blockIdx.y * BATCH + lane;
             unsigned batches = TS_MIN(left, OWN_BATCHES);
-            for (unsigned i = 0; i < batches; i++, words += TWINS * BATCH) {
+            for (unsigned i = 0; i < batches; i++, words += TWINS * BATCH, at += TWINS * ROUND) {
                 uint32_t tempering = stream.tempering[ts_mtgp32_temper_index(words[pick - 1])];
-                cursor.put(Make::one(job, words[TS_MTGP32_LAG] ^ tempering));
+                cursor.put(Make::one(job, words[TS_MTGP32_LAG] ^ tempering, job.offset + at));
             }
             left -= batches;
         }
@@ -226,7 +215,7 @@ void launch_xorwow(const trispawn_context *context, ts_fill_job job) {
 
 void launch_mtgp32(const trispawn_context *context, ts_fill_job job) {
     dim3 grid(TS_MTGP32_STREAMS, TWINS);
-    with_usual_maker(job, [&](auto make) {
+    with_maker<ANY_KIND>(job, [&](auto make) {
         fill_mtgp32<decltype(make)><<<grid, 2 * BATCH, 0, ts_stream(context)>>>(job);
     });
 }

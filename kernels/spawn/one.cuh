@@ -4,8 +4,10 @@
 #include <trispawn/device.h>
 
 #include "random/xorwow.cuh"
-#include "spawn/job.h"
-#include "spawn/shapes.h"
+#include "spawn/mesh.h"
+
+// For a job that resumes states, or has XORWOW.
+void ts_launch_from_states(const trispawn_context *context, const ts_spawn_job &job);
 
 namespace {
 
@@ -14,7 +16,7 @@ struct Words {
 };
 
 // What curand() gives after curand_init(seed, high << 32 | low, 0), without the cost of a state.
-__device__ Words philox_words(uint64_t seed, uint32_t low, uint32_t high) {
+[[maybe_unused]] __device__ Words philox_words(uint64_t seed, uint32_t low, uint32_t high) {
     uint2 key = {uint32_t(seed), uint32_t(seed >> 32)};
     uint4 a = curand_Philox4x32_10({0, 0, low, high}, key);
     uint4 b = curand_Philox4x32_10({1, 0, low, high}, key);
@@ -35,12 +37,12 @@ enum class Scope { RANGES, NORMALS, ALL };
 
 Scope scope_of(const ts_spawn_job &job) {
     const trispawn_spawner &s = job.spawner;
-    const ts_later &l = job.later;
+    const trispawn_sampler *e = s.extra.samplers;
     if (s.emitter != TRISPAWN_EMITTER_NONE || s.coloring != TRISPAWN_COLORING_CHANNELS)
         return Scope::ALL;
     Scope scope = Scope::RANGES;
-    for (const trispawn_sampler *one : {&s.x, &s.y, &s.radius, &s.angle, &s.velocity, &s.opacity,
-                                        &l.speed, &l.direction, &l.birth, &l.life, &l.stretch}) {
+    for (const trispawn_sampler *one : {&s.x, &s.y, &s.radius, &s.angle, &s.velocity, &s.opacity, e,
+                                        e + 1, e + 2, e + 3, e + 4, e + 5}) {
         if (one->kind == TRISPAWN_DISTRIBUTION_NORMAL)
             scope = Scope::NORMALS;
         else if (one->kind != TRISPAWN_DISTRIBUTION_UNIFORM)
@@ -49,33 +51,41 @@ Scope scope_of(const ts_spawn_job &job) {
     return scope;
 }
 
-// Whether the later words have a say in the basic attributes.
-bool changes_basics(const ts_later &later) {
-    return later.burst > 1 || later.even || later.mesh.columns || ts_scenes_differ(&later);
+// Whether the extra words have a say in the basic attributes.
+bool changes_basics(const ts_spawn_job &job) {
+    const trispawn_extra &extra = job.spawner.extra;
+    return extra.burst > 1 || extra.even || job.mesh.columns || trispawn_scenes_differ(&extra) ||
+           job.given[0] || job.given[1] || job.given[2];
 }
 
-// Kernels are made with and without all that needs the later words.
-bool needs_later(const ts_spawn_job &job) {
-    return ts_attributes_in(&job.particles) & ~TS_BASIC_ATTRIBUTES || changes_basics(job.later);
+// Kernels are made with and without all that needs the extra words.
+bool needs_extra(const ts_spawn_job &job) {
+    return ts_attributes_in(&job.particles) & ~TS_BASIC_ATTRIBUTES || changes_basics(job);
 }
 
-__device__ uint4 later_words(uint64_t seed, uint32_t low, uint32_t high, unsigned first) {
-    uint64_t block = ts_later_block(first);
+[[maybe_unused]] __device__ uint4 extra_words(uint64_t seed, uint32_t low, uint32_t high,
+                                              unsigned first) {
+    uint64_t block = trispawn_extra_block(first);
     return curand_Philox4x32_10({uint32_t(block), uint32_t(block >> 32), low, high},
                                 {uint32_t(seed), uint32_t(seed >> 32)});
 }
 
 template <Scope SCOPE>
-__device__ __forceinline__ trispawn_particle make_particle(const trispawn_spawner &spawner,
-                                                           uint64_t index, const Words &words) {
-    if constexpr (SCOPE != Scope::RANGES)
-        return trispawn_particle_from(&spawner, index, words.at);
-    trispawn_spawner known = spawner;
-    known.emitter = TRISPAWN_EMITTER_NONE;
-    known.coloring = TRISPAWN_COLORING_CHANNELS;
-    known.x.kind = known.y.kind = known.radius.kind = known.angle.kind = known.velocity.kind =
-        known.opacity.kind = TRISPAWN_DISTRIBUTION_UNIFORM;
-    return trispawn_particle_from(&known, index, words.at);
+__device__ __forceinline__ trispawn_particle make_basic(const trispawn_spawner &spawner,
+                                                        uint64_t index, const Words &words) {
+    if constexpr (SCOPE == Scope::RANGES) {
+        trispawn_spawner known = spawner;
+        known.emitter = TRISPAWN_EMITTER_NONE;
+        known.coloring = TRISPAWN_COLORING_CHANNELS;
+        known.x.kind = known.y.kind = known.radius.kind = known.angle.kind = known.velocity.kind =
+            known.opacity.kind = TRISPAWN_DISTRIBUTION_UNIFORM;
+        return make_basic<Scope::ALL>(known, index, words);
+    } else {
+        trispawn_particle p;
+        trispawn_place_particle(&spawner, index, words.at, &p);
+        trispawn_color_particle(&spawner, words.at, &p);
+        return p;
+    }
 }
 
 template <class Value> __device__ void store(void *array, uint64_t at, Value value) {
@@ -101,87 +111,44 @@ __device__ void store_basic(const trispawn_particles &out, uint64_t at,
     store_color(out, at, p);
 }
 
-// One copy serves all the later attributes.
-__device__ __attribute__((noinline)) float sample_one(const trispawn_sampler &sampler,
-                                                      uint32_t word) {
-    return trispawn_sample(&sampler, word);
+// One copy serves all the extra attributes.
+__device__ __attribute__((noinline)) float sample_one(const trispawn_sampler *sampler,
+                                                      unsigned word) {
+    return trispawn_sample(sampler, word);
 }
 
-__device__ void store_sample(float *array, uint64_t at, const trispawn_sampler &sampler,
-                             uint32_t word) {
-    if (array)
-        array[at] = sample_one(sampler, word);
-}
-
-__device__ void set_color(trispawn_particle &p, uint32_t color) {
-    p.red = color, p.green = color >> 8, p.blue = color >> 16;
-}
-
-// A colouring reads the triangle's centroid.
-__device__ __attribute__((noinline)) void move_into_mesh(const ts_spawn_job &job, uint64_t seed,
-                                                         uint64_t index, uint64_t at,
-                                                         uint32_t red_word, trispawn_particle &p) {
-    const trispawn_spawner *spawner = &job.spawner;
-    trispawn_point centroid =
-        ts_mesh_triangle(&job.later, spawner, seed, index, &job.particles, at);
-    p.x = centroid.x;
-    p.y = centroid.y;
-    if (spawner->coloring == TRISPAWN_COLORING_CHANNELS)
-        return;
-    uint32_t color = spawner->coloring == TRISPAWN_COLORING_PALETTE
-                         ? trispawn_color_of_palette(spawner, centroid, p.radius, red_word)
-                         : trispawn_color_of_picture(spawner, centroid);
-    set_color(p, color);
+__device__ __attribute__((noinline)) trispawn_point
+mesh_triangle(const ts_spawn_job &job, uint64_t seed, uint64_t index, uint64_t at) {
+    return ts_mesh_triangle(&job, seed, index, at);
 }
 
 // Makes element `at`, which is particle `index` of the scene with this seed.
-template <Scope SCOPE, bool LATER>
+template <Scope SCOPE, bool EXTRA>
 __device__ __forceinline__ void spawn_one(const ts_spawn_job &job, uint64_t seed, uint64_t index,
                                           uint64_t at, Words words) {
     const trispawn_particles &out = job.particles;
-    if constexpr (!LATER)
-        return store_basic(out, at, make_particle<SCOPE>(job.spawner, index, words));
-
-    const ts_later &later = job.later;
-    uint4 first = later_words(seed, index, index >> 32, 0);
-    unsigned own[] = {first.x, first.y, first.z, first.w};
-    uint64_t cell = index;
-    if (later.burst > 1) {
-        cell /= later.burst;
-        ts_burst shared = ts_burst_at(seed, cell);
-        ts_join_burst(&shared, words.at, own, 1);
+    if constexpr (!EXTRA)
+        return store_basic(out, at, make_basic<SCOPE>(job.spawner, index, words));
+    unsigned extra[TRISPAWN_EXTRA_OWN_WORDS];
+    uint64_t cell = trispawn_gather_words(&job.spawner.extra, seed, index, words.at, extra);
+    trispawn_particle p = make_basic<SCOPE>(job.spawner, cell, words);
+    if (job.mesh.columns) {
+        trispawn_point centroid = mesh_triangle(job, seed, index, at);
+        p.x = centroid.x;
+        p.y = centroid.y;
     }
-    if (later.even)
-        ts_place_evenly(seed, cell, words.at, 1);
-    trispawn_particle p = make_particle<SCOPE>(job.spawner, cell, words);
-    if (later.mesh.columns)
-        move_into_mesh(job, seed, index, at, words.at[TRISPAWN_WORD_RED], p);
-    if (ts_scenes_differ(&later)) {
-        ts_scene_choices choices = ts_choices_of(&later, &job.spawner.colors, seed);
-        p.radius = index < choices.cutoff ? p.radius : 0;
-        if (later.sample_side)
-            set_color(p,
-                      ts_sampled_color(&later, &job.spawner.colors, &choices,
-                                       words.at[TRISPAWN_WORD_RED], words.at[TRISPAWN_WORD_GREEN]));
-    }
+    p.x = job.given[0] ? job.given[0][at] : p.x;
+    p.y = job.given[1] ? job.given[1][at] : p.y;
+    p.radius = job.given[2] ? job.given[2][at] : p.radius;
+    trispawn_finish_particle(&job.spawner, seed, index, words.at, extra, sample_one, &p);
     store_basic(out, at, p);
-    if (out.vx || out.vy) {
-        trispawn_point velocity = ts_launch(sample_one(later.speed, own[TS_LATER_SPEED]),
-                                            sample_one(later.direction, own[TS_LATER_DIRECTION]));
-        if (later.outward)
-            velocity =
-                ts_turn_outward(velocity, {p.x, p.y}, later.centre, words.at[TRISPAWN_WORD_Y]);
-        store(out.vx, at, velocity.x);
-        store(out.vy, at, velocity.y);
-    }
-    store_sample(out.birth, at, later.birth, own[TS_LATER_BIRTH]);
-    store_sample(out.life, at, later.life, own[TS_LATER_LIFE]);
-    if (ts_attributes_in(&out) & TS_SECOND_BLOCK_ATTRIBUTES) {
-        uint4 second = later_words(seed, index, index >> 32, TS_LATER_PHASE);
-        store_sample(out.phase, at, later.phase, second.x);
-        store_sample(out.stretch, at, later.stretch, second.y);
-        ts_store_shape(&later, &out, at, second.z, second.w);
-    }
+    store(out.vx, at, p.vx);
+    store(out.vy, at, p.vy);
+    store(out.birth, at, p.birth);
+    store(out.life, at, p.life);
+    store(out.phase, at, p.phase);
+    store(out.stretch, at, p.stretch);
+    ts_store_shape(&out, at, &p);
 }
 
 } // namespace

@@ -130,51 +130,53 @@ __device__ __forceinline__ uint3 make_colors(const trispawn_spawner &spawner, co
 }
 
 // Words `first` to first + 3 of four particles, a word at a time.
-__device__ __forceinline__ void later_quad(uint64_t seed, uint32_t low, uint32_t high,
+__device__ __forceinline__ void extra_quad(uint64_t seed, uint32_t low, uint32_t high,
                                            unsigned first, uint4 (&words)[4]) {
-    uint4 a = later_words(seed, low, high, first), b = later_words(seed, low + 1, high, first);
-    uint4 c = later_words(seed, low + 2, high, first), d = later_words(seed, low + 3, high, first);
+    uint4 a = extra_words(seed, low, high, first), b = extra_words(seed, low + 1, high, first);
+    uint4 c = extra_words(seed, low + 2, high, first), d = extra_words(seed, low + 3, high, first);
     words[0] = {a.x, b.x, c.x, d.x}, words[1] = {a.y, b.y, c.y, d.y};
     words[2] = {a.z, b.z, c.z, d.z}, words[3] = {a.w, b.w, c.w, d.w};
 }
 
 template <Scope SCOPE>
-__device__ __forceinline__ void spawn_later(const ts_spawn_job &job, uint32_t at, const Quad &quad,
+__device__ __forceinline__ void spawn_extra(const ts_spawn_job &job, uint32_t at, const Quad &quad,
                                             const trispawn_point (&points)[QUAD]) {
     const trispawn_particles &out = job.particles;
-    const ts_later &later = job.later;
+    const trispawn_extra &extra = job.spawner.extra;
     uint32_t low = uint32_t(job.first) + at * QUAD, high = job.first >> 32;
     auto put = [&](float *array, const trispawn_sampler &sampler, uint4 words) {
         if (array)
             store(array, at, sample<SCOPE>(sampler, words));
     };
     uint4 words[4];
-    later_quad(job.spawner.seed, low, high, 0, words);
-    put(out.birth, later.birth, words[TS_LATER_BIRTH]);
-    put(out.life, later.life, words[TS_LATER_LIFE]);
+    extra_quad(job.spawner.seed, low, high, 0, words);
+    put(out.birth, extra.samplers[TRISPAWN_EXTRA_BIRTH], words[TRISPAWN_EXTRA_BIRTH]);
+    put(out.life, extra.samplers[TRISPAWN_EXTRA_LIFE], words[TRISPAWN_EXTRA_LIFE]);
     if (out.vx || out.vy) {
-        float4 speed = sample<SCOPE>(later.speed, words[TS_LATER_SPEED]);
-        float4 way = sample<SCOPE>(later.direction, words[TS_LATER_DIRECTION]);
-        trispawn_point v[] = {ts_launch(speed.x, way.x), ts_launch(speed.y, way.y),
-                              ts_launch(speed.z, way.z), ts_launch(speed.w, way.w)};
-        if (later.outward) {
+        float4 speed =
+            sample<SCOPE>(extra.samplers[TRISPAWN_EXTRA_SPEED], words[TRISPAWN_EXTRA_SPEED]);
+        float4 way = sample<SCOPE>(extra.samplers[TRISPAWN_EXTRA_DIRECTION],
+                                   words[TRISPAWN_EXTRA_DIRECTION]);
+        trispawn_point v[] = {trispawn_launch(speed.x, way.x), trispawn_launch(speed.y, way.y),
+                              trispawn_launch(speed.z, way.z), trispawn_launch(speed.w, way.w)};
+        if (extra.outward) {
 #pragma unroll
             for (unsigned i = 0; i < QUAD; i++)
-                v[i] =
-                    ts_turn_outward(v[i], points[i], later.centre, quad.of[i].at[TRISPAWN_WORD_Y]);
+                v[i] = trispawn_turn_outward(v[i], points[i], extra.centre,
+                                             quad.of[i].at[TRISPAWN_WORD_Y]);
         }
         store(out.vx, at, float4{v[0].x, v[1].x, v[2].x, v[3].x});
         store(out.vy, at, float4{v[0].y, v[1].y, v[2].y, v[3].y});
     }
     if (out.phase || out.stretch) {
-        later_quad(job.spawner.seed, low, high, TS_LATER_PHASE, words);
-        put(out.phase, later.phase, words[TS_LATER_PHASE % 4]);
-        put(out.stretch, later.stretch, words[TS_LATER_STRETCH % 4]);
+        extra_quad(job.spawner.seed, low, high, TRISPAWN_EXTRA_PHASE, words);
+        put(out.phase, extra.samplers[TRISPAWN_EXTRA_PHASE], words[TRISPAWN_EXTRA_PHASE % 4]);
+        put(out.stretch, extra.samplers[TRISPAWN_EXTRA_STRETCH], words[TRISPAWN_EXTRA_STRETCH % 4]);
     }
 }
 
 // All indices share their high word, which saves each particle three multiplications.
-template <Scope SCOPE, bool LATER>
+template <Scope SCOPE, bool EXTRA>
 __device__ __forceinline__ void spawn_quad(const ts_spawn_job &job, uint32_t at) {
     const trispawn_spawner &spawner = job.spawner;
     const trispawn_particles &out = job.particles;
@@ -203,8 +205,8 @@ __device__ __forceinline__ void spawn_quad(const ts_spawn_job &job, uint32_t at)
     put(out.y, float4{p[0].y, p[1].y, p[2].y, p[3].y});
     put(out.radius, radii);
     put(out.color, colors);
-    if constexpr (LATER)
-        spawn_later<SCOPE>(job, at, quad, p);
+    if constexpr (EXTRA)
+        spawn_extra<SCOPE>(job, at, quad, p);
 }
 
 } // namespace

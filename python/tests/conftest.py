@@ -22,3 +22,10 @@ def torch(gpu):
 @pytest.fixture
 def cupy(gpu):
     return pytest.importorskip("cupy")
+
+
+@pytest.fixture(params=["cpu", "cuda"])
+def device(request):
+    if request.param == "cuda":
+        request.getfixturevalue("gpu")
+    return request.param

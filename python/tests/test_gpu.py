@@ -179,3 +179,31 @@ def test_a_warm_call_is_captured_in_a_graph(torch):
     out.zero_()
     graph.replay()
     assert np.array_equal(out.cpu().numpy(), trispawn.render(device="cpu", **scene))
+
+
+def test_a_graph_outlasts_other_calls_and_its_thread(torch):
+    scene = {"size": (200, 100), "count": 500, "color": "ramp:ice", "background": "classic"}
+    other = scene | {"color": "ramp:dusk", "size": (100, 200), "count": 9000}
+    wanted = trispawn.render(device="cpu", **scene)
+    out = torch.empty((100, 200, 3), dtype=torch.uint8, device="cuda")
+    graph = torch.cuda.CUDAGraph()
+
+    def check():
+        made = trispawn.render(device="cuda", **other)
+        assert_array_equal(made.numpy(), trispawn.render(device="cpu", **other))
+        out.zero_()
+        graph.replay()
+        assert_array_equal(out.cpu().numpy(), wanted)
+
+    def capture():
+        trispawn.render(out=out, **scene)
+        with torch.cuda.graph(graph):
+            trispawn.render(out=out, stream=torch.cuda.current_stream(), **scene)
+        check()
+
+    trispawn.release()  # so that the last check allocates, and may get what the thread has freed
+    gc.collect()  # or an earlier test's GPU array might be freed during the capture
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(capture).result()
+    gc.collect()
+    check()

@@ -264,7 +264,7 @@ def test_a_capsule_of_gpu_memory_keeps_its_owner():
         alone = sys.getrefcount(owner)
         interface = {"shape": (2, 3), "typestr": "<i4", "data": (4096, False), "version": 3}
         capsule = _dlpack.export(owner, interface, 5, versioned)
-        tensor, read_only = _dlpack.look_into(capsule)
+        tensor, read_only = _dlpack.look_into(capsule)[:2]
         assert (tensor.data, tensor.device_type, tensor.device_id) == (4096, 2, 5)
         assert (tensor.dtype(), tensor.shape[:2], read_only) == ("int32", [2, 3], False)
         assert sys.getrefcount(owner) > alone

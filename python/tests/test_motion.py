@@ -44,13 +44,6 @@ def host(array):
     return array.numpy() if isinstance(array, trispawn.DeviceArray) else array
 
 
-@pytest.fixture(params=["cpu", "cuda"])
-def device(request):
-    if request.param == "cuda":
-        request.getfixturevalue("gpu")
-    return request.param
-
-
 @pytest.mark.parametrize(
     ("options", "flags"),
     [
@@ -181,7 +174,7 @@ def test_presets_lists_those_that_move_too():
         (lambda: trispawn.spawn(layers=LAYERS, out={}), "list of 2"),
         (lambda: trispawn.draw(trispawn.spawn(), layers=LAYERS), "list of 2"),
         (lambda: trispawn.draw([]), "0 layers"),
-        (lambda: trispawn.move(trispawn.spawn(), 1, life=5), "life"),
+        (lambda: trispawn.move(trispawn.spawn(), 1, radius_over_life=[1, 0]), "life"),
         (lambda: trispawn.move(trispawn.spawn(), float("nan")), "time"),
         (lambda: trispawn.encode(trispawn.batch(2, size=SIZE), fps=0), "fps"),
         (lambda: trispawn.encode(trispawn.batch(2, size=SIZE), "jpeg", fps=9), "PNG"),

@@ -11,13 +11,6 @@ SCENE = {"size": (45, 31), "count": (2, 14), "radius": (3, 11), "shape": SHAPES,
 LAYERS = {"low": {"mesh": (2, 2, 0.5)}, "top": {"shape": "square+disc", "speed": 1, "life": 9}}
 
 
-@pytest.fixture(params=["cpu", "cuda"])
-def device(request):
-    if request.param == "cuda":
-        request.getfixturevalue("gpu")
-    return request.param
-
-
 def host(array):
     return array.numpy() if isinstance(array, trispawn.DeviceArray) else array
 
@@ -37,8 +30,10 @@ def test_annotations_are_those_of_the_id_maps(device, more):
     assert all(isinstance(one, np.ndarray) == (device == "cpu") for one in made)
     pictures, ids, boxes, areas, categories = map(host, made)
     assert np.array_equal(pictures, trispawn.batch(5, device="cpu", **options))
-    assert np.array_equal(ids, trispawn.batch(5, device="cpu", rule="ids", **options))
-    assert areas.any()
+    count = areas.shape[1] // (4 if "wrap" in more else 1)
+    shapes = np.where(ids, (ids - 1) % count + 1, 0)
+    assert np.array_equal(shapes, trispawn.batch(5, device="cpu", rule="ids", **options))
+    assert areas.any() and (ids.max() > count) == ("wrap" in more)
     for scene, i in np.ndindex(areas.shape):
         y, x = np.nonzero(ids[scene] == i + 1)
         assert areas[scene, i] == len(x)

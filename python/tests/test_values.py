@@ -1,8 +1,8 @@
 """The values that Python programs have at hand: floats, arrays, tuples and id maps."""
 
 import os
+import pickle
 import subprocess
-import warnings
 
 import numpy as np
 import pytest
@@ -79,18 +79,41 @@ def test_arrays_on_the_gpu_serve_as_pictures_and_id_maps(gpu):
     assert trispawn.encode(ids) == trispawn.encode(ids.numpy())
 
 
-def test_draw_warns_of_options_that_it_ignores():
-    particles = trispawn.spawn()
-    with pytest.warns(UserWarning, match="ignores color, radius") as caught:
-        trispawn.draw(particles, color="red", radius=2, outline="red")
-    assert caught[0].filename == __file__
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        trispawn.draw(particles, size=(9, 9), blend="add", preset="confetti", count=None)
+def test_options_give_what_the_arrays_lack(device):
+    look = {"shape": "disc", "color": "ramp:dusk@x", "radius": (4, 9), "opacity": 0.5, "angle": 0}
+    born = trispawn.spawn(**look)
+    drawn = trispawn.draw({"x": born.x, "y": born.y}, **look)
+    assert np.array_equal(drawn, trispawn.render(**look))
+    places = {"x": born.x, "y": born.y}
+    if device == "cuda":
+        there = trispawn.spawn(device=device, **look)
+        places = {"x": there.x, "y": there.y}
+    look |= {"speed": (1, 3), "birth": (0, 9), "life": 20}
+    for time in (0, 7):
+        drawn = trispawn.draw(places, time=time, **look)
+        drawn = drawn.numpy() if hasattr(drawn, "numpy") else drawn
+        assert np.array_equal(drawn, trispawn.render(time=time, **look))
+
+
+def test_a_recipe_holds_an_array():
+    options = {"background": NOISE, "color": NOISE, "shape": "box", "fill": NOISE[::2]}
+    recipe = pickle.loads(pickle.dumps(trispawn.Recipe(**options)))
+    assert np.array_equal(trispawn.render(recipe=recipe), trispawn.render(**options))
+    assert trispawn.categories(layers={"a": {"recipe": recipe}, "b": {}}) == ["a", "triangle"]
 
 
 def test_an_id_map_is_saved_as_batch_writes_it(tmp_path):
-    flags = ["--size", "40x30", "--count", "300", "--radius", "1..3", "--scenes", "2", "--labels"]
+    flags = [
+        "--size",
+        "40x30",
+        "--count",
+        "300",
+        "--radius",
+        "1..3",
+        "--scenes",
+        "2",
+        "--annotate=ids,coco",
+    ]
     subprocess.run([os.environ["TRISPAWN"], "batch", *flags, "-o", tmp_path / "set"], check=True)
     files = [path.read_bytes() for path in sorted(tmp_path.rglob("*.ids.png"))]
     trispawn.save(trispawn.render(rule="ids", **SCENE), tmp_path / "i.png")
@@ -122,7 +145,6 @@ def test_an_immutable_array_is_not_written():
         (lambda: trispawn.render(color=NOISE[0, :, :3]), "axes"),
         (lambda: trispawn.render(emit=NOISE, x=3), "cannot be used together"),
         (lambda: trispawn.render(radius=NOISE), "radius is a picture"),
-        (lambda: trispawn.Recipe(background=NOISE), "names files"),
         (lambda: trispawn.encode(np.int32([[-1]])), "0 to 16777215"),
         (lambda: trispawn.encode(np.int32([[1]]), "jpeg"), "use PNG"),
     ],

@@ -10,8 +10,9 @@ from ._device_array import DeviceArray
 from ._devices import Gpu, gpus
 from ._errors import CudaError, Error, FileError, InvalidError, OutOfMemoryError, UnavailableError
 from ._files import encode, save
+from ._fit import fit
 from ._labels import Annotated, annotate, categories, label
-from ._particles import Particles
+from ._particles import Fitted, Particles
 from ._recipe import Option, Options, Recipe, options, presets
 from ._stages import VERTEX, animate, batch, corners, draw, fill, move, render, spawn, vertices
 
@@ -24,6 +25,7 @@ __all__ = [
     "DeviceArray",
     "Error",
     "FileError",
+    "Fitted",
     "Gpu",
     "InvalidError",
     "Option",
@@ -40,6 +42,7 @@ __all__ = [
     "draw",
     "encode",
     "fill",
+    "fit",
     "gpus",
     "label",
     "move",

@@ -3,7 +3,7 @@
 import ctypes
 import os
 from collections.abc import Iterator
-from ctypes import POINTER, c_char_p, c_float, c_int, c_size_t, c_void_p
+from ctypes import POINTER, c_char_p, c_double, c_float, c_int, c_size_t, c_void_p
 from ctypes import c_int32 as i32
 from ctypes import c_int64 as i64
 from ctypes import c_uint8 as u8
@@ -17,14 +17,13 @@ MEMORY_HOST, MEMORY_DEVICE = range(2)
 DEVICE_AUTO, DEVICE_CPU, DEVICE_CUDA = range(3)
 LAYOUT_INTERLEAVED, LAYOUT_PLANAR = range(2)
 RULE_IDS = 4
-BACKGROUND_FRAME, BACKGROUND_PICTURE, BACKGROUND_PALETTE = 2, 4, 5
-EMITTER_IMAGE = 5
-COLORING_IMAGE = 3
+RULE_CIMG = 2
+BACKGROUND_COLOR, BACKGROUND_TRANSPARENT, BACKGROUND_FRAME = range(3)
+FIT_TRIANGLE, FIT_DISC, FIT_BOX, FIT_TRANSPARENT = 1, 2, 4, 0x2000000
+BLEND_OVER, BLEND_MESH = 0, 2
 ALONG_AGE = 4
-STAGE_DRAW = 2
-MAX_IDS, MAX_CORNERS, MAX_CATEGORIES = 16777215, 64, 256
-DISC, BOX = range(2)
-FILL_IMAGE = 2
+STAGE_SPAWN, STAGE_DRAW = 1, 2
+MAX_IDS, MAX_CORNERS, MAX_LAYERS, WRAP_PIECES = 16777215, 64, 16, 4
 GENERATORS = {"philox": 0, "xorwow": 1, "mtgp32": 2, "minstd": 3}
 ELEMENTS = {"float32": 0, "float16": 1, "bfloat16": 2, "uint32": 3, "int32": 4}
 FORMATS = {"png": 1, "jpeg": 2, "bmp": 3, "tga": 4}
@@ -79,16 +78,23 @@ SpawnDesc = _struct(
     (c_float, "drag sway sway_period streak"), (Curve, "radius_over_life opacity_over_life"),
     (u32, "loop wrap"), (Distribution, "stretch"), (c_float, "irregular"), (u32, "shape_count"),
     (Shape * 16, "shapes"), (Mesh, "mesh"), (c_int, "placement"), (u64 * 2, "cutoff"),
-    (u64, "sample_side"),
+    (u64, "sample_side"), (c_int, "scaling"), (c_float * 3, "turbulence"),
+    (c_float, "orbit orbit_falloff"), (Curve, "path_over_life"),
 )  # fmt: skip
 DrawDesc = _struct(
     "draw_desc", _SIZE, (c_int, "rule background"), (c_void_p, "background_picture"),
-    (u32, "background_color outline_color"), (c_float, "outline_width scale time"), (u32, "wrap"),
-    (ctypes.c_double, "epoch"), (c_float, "shutter"), (c_int, "blend fill"),
-    (u32, "fill_every"), (c_void_p, "fill_picture"), (Coloring, "background_colors"),
-    (u64, "seed scene"),
+    (u32, "background_color outline_color"), (c_float, "outline_width scale"),
+    (c_double, "time"), (u32, "wrap"), (c_float, "shutter"), (c_int, "blend fill"),
+    (u32, "fill_every"), (c_void_p, "fill_picture"), (c_char_p, "fill_name"), (c_int, "scaling"),
+    (Coloring, "background_colors"), (c_void_p, "background_set fill_set"),
+    (u64, "seed scene first"), (c_char_p, "layer"),
 )  # fmt: skip
 Layer = _struct("layer", _SIZE, (c_void_p, "scene particles triangles look"))
+Requests = _struct(
+    "requests", (DrawDesc, "draw"), (Frame, "frame"), (c_double, "duration"), (u32, "layer_count"),
+    (Layer * MAX_LAYERS, "layers"), (SpawnDesc * MAX_LAYERS, "scenes"),
+    (DrawDesc * MAX_LAYERS, "looks"), (Particles, "particles"),
+)  # fmt: skip
 Attribute = _struct(
     "attribute", (c_char_p, "name"), (c_size_t, "offset"), (c_float, "absent"), (u32, "drawn")
 )
@@ -101,6 +107,10 @@ FillDesc = _struct(
     "fill_desc", _SIZE, (u64, "seed offset"), (c_int, "generator"), (Distribution, "distribution"),
     (i64, "int_lo int_hi"),
 )  # fmt: skip
+FitDesc = _struct(
+    "fit_desc", _SIZE, (u32, "count shapes low_poly effort"), (c_float, "opacity"),
+    (u32, "background width height"), (u64, "seed"), (c_void_p, "weights"),
+)  # fmt: skip
 EncodeDesc = _struct(
     "encode_desc", _SIZE, (c_int, "format encoder"), (u32, "jpeg_quality"),
     (POINTER(c_char_p), "recipes"), (u32, "film_frames film_first"), (c_float, "fps"),
@@ -112,6 +122,10 @@ Option = _struct(
 Builtin = _struct("builtin", (c_char_p, "name text"))
 
 Receive = ctypes.CFUNCTYPE(c_int, c_void_p, u32, c_void_p, c_size_t)
+
+Write = ctypes.CFUNCTYPE(c_int, c_void_p, c_void_p, c_size_t)
+
+ReceiveName = ctypes.CFUNCTYPE(c_int, c_void_p, c_char_p)
 
 _P = c_void_p
 # The result, then the parameters. Those that give a c_int give a status, and take a context first.
@@ -138,34 +152,45 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "recipe_load": (c_int, _P, _P, c_char_p),
     "recipe_read": (c_int, _P, _P, c_char_p, c_size_t),
     "recipe_write": (c_size_t, _P, _P, c_size_t),
-    "recipe_resolve": (c_int, _P, _P, _P, _P, _P),
-    "recipe_layer_count": (u32, _P),
-    "recipe_resolve_layer": (c_int, _P, _P, u32, _P, _P),
+    "recipe_add_picture": (c_int, _P, _P, c_char_p, _P),
+    "recipe_set_particles": (c_int, _P, _P, _P),
+    "recipe_add_pictures": (c_int, _P, _P, c_char_p, _P, _P, u32),
+    "recipe_set_output": (c_int, _P, _P, c_char_p),
+    "recipe_requests": (c_int, _P, _P, u32, c_double, _P, c_size_t),
     "picture_create": (c_int, _P, _P, _P),
+    "picture_load": (c_int, _P, c_char_p, _P),
     "picture_pixels": (_P, _P, _P, _P),
     "picture_destroy": (None, _P),
     "attribute_at": (POINTER(Attribute), c_size_t),
     "scene_has": (i32, _P, _P),
     "option_at": (POINTER(Option), c_size_t),
-    "any_preset_at": (POINTER(Builtin), c_size_t),
+    "preset_at": (POINTER(Builtin), c_size_t),
     "parse_distribution": (c_int, _P, c_char_p, _P),
     "spawn_batch": (c_int, _P, _P, u32, _P),
     "fill": (c_int, _P, _P, _P),
-    "move": (c_int, _P, _P, ctypes.c_double, _P, _P),
+    "move": (c_int, _P, _P, c_double, _P, _P),
+    "complete_table": (c_int, _P, _P, u32, c_int, _P, _P, _P),
+    "annotate": (c_int, _P, _P, _P, u32, _P, _P, _P),
     "draw_layers": (c_int, _P, _P, _P, u32, _P),
     "vertices": (c_int, _P, _P, _P, _P),
     "corners": (c_int, _P, _P, _P, _P),
     "label": (c_int, _P, _P, u32, _P, _P),
-    "list_categories": (c_int, _P, _P, u32, _P, _P),
-    "categories": (c_int, _P, _P, u32, u32, c_int, _P),
+    "list_categories": (c_int, _P, _P, u32, ReceiveName, _P),
+    "categories": (c_int, _P, _P, u32, u32, u32, c_int, _P),
+    "alloc_for_fit": (c_int, _P, _P, _P, _P),
+    "fit": (c_int, _P, _P, _P, _P, _P),
     "format_of_path": (i32, c_char_p),
     "encode": (c_int, _P, _P, _P, Receive, _P),
+    "write_svg": (c_int, _P, _P, _P, u32, _P, c_char_p, Write, _P),
+    "output_open": (c_int, _P, c_char_p, _P),
+    "output_write": (c_int, _P, _P, _P, c_size_t),
+    "output_commit": (c_int, _P, _P),
+    "output_discard": (None, _P),
     "save": (c_int, _P, _P, _P, c_char_p),
 }
 
-library = ctypes.CDLL(
-    os.environ.get("TRISPAWN_LIBRARY") or str(Path(__file__).with_name("libtrispawn.so"))
-)
+_FILE = "trispawn.dll" if os.name == "nt" else "libtrispawn.so"
+library = ctypes.CDLL(os.environ.get("TRISPAWN_LIBRARY") or str(Path(__file__).with_name(_FILE)))
 for _name, (_result, *_parameters) in FUNCTIONS.items():
     _function = getattr(library, f"trispawn_{_name}")
     _function.restype, _function.argtypes = _result, _parameters

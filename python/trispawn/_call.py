@@ -16,12 +16,14 @@ from ._views import View, view_of
 
 # These frameworks' arrays never change, but their DLPack capsules do not say so.
 _IMMUTABLE = ("jax", "jaxlib", "tensorflow")
+RUNNING = ("device", "stream", "threads")
 
 
 class Call:
     def __init__(self, context: Context, views: dict[str, View], stream: int) -> None:
         self.context, self.views, self._stream = context, views, stream
         self.made: list[Any] = []
+        self.kept: list[Any] = []  # structs that others point at
         self.on_gpu = any(view.on_gpu for view in views.values())
 
     def make(self, name: str, shape: tuple[int, ...], dtype: str) -> Any:
@@ -63,9 +65,7 @@ def _choose(device: object, views: Mapping[str, View]) -> tuple[int, _cuda.Place
 
 def take_running(keywords: dict[str, Any]) -> dict[str, Any]:
     """Takes out those keywords that say where a call runs."""
-    return {
-        name: keywords.pop(name) for name in ("device", "stream", "threads") if name in keywords
-    }
+    return {name: keywords.pop(name) for name in RUNNING if name in keywords}
 
 
 @contextmanager
@@ -78,7 +78,11 @@ def calling(
     threads = integer("threads", keywords.pop("threads", 0), 32)
     handle = _cuda.LEGACY_STREAM if stream is None else _cuda.stream_handle(stream)
     arrays = {**reads, **writes}
-    views = {name: view_of(name, array, handle) for name, array in arrays.items()}
+    # A copy would take the writes, or be freed while queued work still reads it.
+    views = {
+        name: view_of(name, array, handle, may_copy=name not in writes and stream is None)
+        for name, array in arrays.items()
+    }
     for name in writes:
         if type(arrays[name]).__module__.partition(".")[0] in _IMMUTABLE:
             raise InvalidError(f"{name} is immutable in its framework: write into another array")

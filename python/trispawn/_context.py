@@ -63,7 +63,8 @@ class _PerThread(threading.local):
 
 
 _thread = _PerThread()
-os.register_at_fork(after_in_child=lambda: _thread.contexts.clear())
+if os.name != "nt":
+    os.register_at_fork(after_in_child=lambda: _thread.contexts.clear())
 
 
 def context_for(

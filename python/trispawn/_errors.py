@@ -1,7 +1,8 @@
 """The library's statuses as exceptions, and the checks that make a value fit for a C call."""
 
+import difflib
 import operator
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import SupportsIndex
 
 from . import _c
@@ -49,7 +50,19 @@ def integer(name: str, value: SupportsIndex, bits: int, *, signed: bool = False)
     return number
 
 
+def suggestion(word: object, names: Iterable[str]) -> str:
+    """The end of a message, if `word` looks like a mistyped one of `names`; else empty."""
+    near = difflib.get_close_matches(str(word), names, n=1, cutoff=0.66)
+    return f"; did you mean {near[0]!r}?" if near and near[0] != word else ""
+
+
+def refuse_keywords(left: Iterable[str], known: Iterable[str]) -> None:
+    for name in left:
+        raise TypeError(f"unexpected keyword argument {name!r}{suggestion(name, known)}")
+
+
 def choice(name: str, value: str, choices: Mapping[str, int]) -> int:
     if value not in choices:
-        raise InvalidError(f"{name} is {value!r}, but must be one of {', '.join(choices)}")
+        advice = suggestion(value, choices) or f", but must be one of {', '.join(choices)}"
+        raise InvalidError(f"{name} is {value!r}{advice}")
     return choices[value]

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import ctypes
+import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
-
-import numpy as np
 
 from . import _c
 from ._call import Call, calling
 from ._context import context_for
 from ._drawing import Drawing, PictureKeywords, Running
-from ._errors import InvalidError, integer
+from ._errors import InvalidError, integer, refuse_keywords
 from ._recipe import Options
 from ._requests import Requests
 from ._views import as_input, ids_as_frame
@@ -22,7 +20,8 @@ if TYPE_CHECKING:
 
 
 class Annotated(NamedTuple):
-    """N scenes of `count` shapes. Shape i has the id i + 1. All but the pictures are int32."""
+    """N scenes of `count` shapes. Shape i has the id i + 1. All but the pictures are int32.
+    Wrapped scenes have four times the rows and ids: one for each piece that the edges may cut."""
 
     pictures: Any  # as `batch` gives them
     ids: Any  # N x H x W
@@ -71,9 +70,10 @@ def annotate(
     scenes, given = integer("scenes", scenes, 32), _given(out)
     drawing = Drawing({**options, "device": device}, given.get("pictures"), name="pictures")
     requests = drawing.requests
-    if requests.ids:
+    if drawing.is_ids:
         raise InvalidError("rule is 'ids', but annotate() gives id maps beside the pictures")
-    count = _shape_count(sum(scene.count for scene in requests.scenes))
+    pieces = _c.WRAP_PIECES if requests.draw.wrap else 1
+    count = _shape_count(pieces * sum(scene.count for scene in requests.scenes))
     size = requests.frame.height, requests.frame.width
     with calling(drawing.running, {}, given) as call:
         pictures, frame = drawing.result(call, (scenes,))
@@ -85,12 +85,13 @@ def annotate(
             _table(call, "categories", (scenes, count), given),
         )
         if scenes:
-            drawing.draw(call, requests.scenes, frame)
-            requests.draw.rule, frame = _c.RULE_IDS, ids_as_frame(call.views["ids"])
-            drawing.draw(call, requests.scenes, frame)
-            _find_boxes(call, frame, count)
-            layers, view = requests.layers(requests.scenes), call.views["categories"]
-            call.context.call("categories", layers, len(layers), scenes, view.memory, view.pointer)
+            ids, view = ids_as_frame(call.views["ids"]), call.views["categories"]
+            frames = frame, ids, ids if pieces > 1 else None
+            call.context.call("annotate", drawing.desc, *requests.layers, *frames)
+            _find_boxes(call, ids, count)
+            call.context.call(
+                "categories", *requests.layers, scenes, pieces, view.memory, view.pointer
+            )
     return result
 
 
@@ -108,8 +109,7 @@ def label(
     keywords: dict[str, Any] = {**running, "device": device}
     given = {} if out is None else dict(zip(("boxes", "areas"), out, strict=True))
     with calling(keywords, {"ids": as_input("ids", ids, "int32")}, given) as call:
-        for name in keywords:
-            raise TypeError(f"label() got an unexpected keyword argument {name!r}")
+        refuse_keywords(keywords, ["out", "device", *Running.__annotations__])
         view = call.views["ids"]
         if view.dtype != "int32" or len(view.shape) not in (2, 3):
             raise InvalidError(
@@ -121,17 +121,14 @@ def label(
     return result
 
 
-def _name_of(kind: Any) -> str:
-    if kind.inner:
-        return f"star:{kind.sides},{np.float32(kind.inner)!s}".removesuffix(".0")
-    names = {_c.DISC: "disc", _c.BOX: "box", 3: "triangle", 4: "square"}
-    return names.get(kind.sides, f"polygon:{kind.sides}")
-
-
 def categories(**options: Unpack[Options]) -> list[str]:
-    """The names of the categories from 1 up: the shapes in the order that the layers name them."""
+    """The names of the categories from 1 up: shapes and sprites, in the order of the layers."""
     requests = Requests(options)
-    layers = requests.layers(requests.scenes)
-    found, count = (_c.Shape * _c.MAX_CATEGORIES)(), ctypes.c_uint32()
-    context_for().call("list_categories", layers, len(layers), found, ctypes.byref(count))
-    return [_name_of(kind) for kind in found[: count.value]]
+    names: list[bytes] = []
+
+    def receive(_user: object, name: bytes) -> int:
+        names.append(name)
+        return 0
+
+    context_for().call("list_categories", *requests.layers, _c.ReceiveName(receive), None)
+    return [os.fsdecode(name) for name in names]

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from . import _c
 from ._call import Call
 from ._errors import InvalidError
+from ._pictures import on_host
 from ._views import View, as_input
 
 Array = TypeVar("Array")
@@ -35,11 +36,37 @@ class Particles(Generic[Array]):
         def __getattr__(self, name: str) -> Array: ...
 
 
+@dataclass(frozen=True, eq=False)
+class Fitted(Particles[Array]):
+    """Particles with the frame and the seed of their fit, which calls take as their defaults. They
+    have no `velocity`, so the option `spin` can give them one."""
+
+    size: tuple[int, int]  # (width, height)
+    background: Any  # (red, green, blue) or "transparent"; for a batch, a list of those
+    seed: int
+
+    def split(self) -> list[Fitted[Any]]:
+        """The fit of each picture of a batch, on the host."""
+        if not isinstance(self.background, list):
+            raise InvalidError("only the fit of a batch can be split")
+        arrays = {name: on_host(name, array, {}) for name, array in named(self, PARTICLE).items()}
+        return [
+            particles_of(
+                {name: array[index] for name, array in arrays.items()}
+                | setting_of(self)
+                | {"background": background}
+            )
+            for index, background in enumerate(self.background)
+        ]
+
+
 Shapes = Particles[Any] | Mapping[str, Any]
 Columns = Mapping[str, tuple[str, tuple[int, ...]]]  # a dtype, and the shape after the first axis
 
 _BASIC = tuple(Particles.__annotations__)
+_SETTING = tuple(Fitted.__annotations__)
 _ATTRIBUTES = {row.name.decode(): row for row in _c.rows(_c.library.trispawn_attribute_at)}
+MOTION = {name for name, row in _ATTRIBUTES.items() if not row.drawn}  # which moving uses up
 PARTICLE: Columns = {
     name: ("uint8", (3,)) if name == "color" else ("float32", ())
     for name in (*_BASIC, *_ATTRIBUTES)
@@ -50,28 +77,46 @@ TRIANGLE: Columns = {name: PARTICLE[name] for name in ("opacity", "color")} | {
 
 
 @functools.cache
-def _class_with(later: tuple[str, ...]) -> Any:
+def _class_with(base: Any, later: tuple[str, ...]) -> Any:
     if not later:
-        return Particles
+        return base
     # Pickling cannot find such a class by its name.
     namespace = {"__reduce__": lambda self: (particles_of, (vars(self),))}
     return make_dataclass(
-        "Particles", later, bases=(Particles,), namespace=namespace, frozen=True, eq=False
+        base.__name__, later, bases=(base,), namespace=namespace, frozen=True, eq=False
     )
 
 
-def particles_of(arrays: Mapping[str, Any]) -> Any:
-    return _class_with(tuple(name for name in arrays if name not in _BASIC))(**arrays)
+def particles_of(fields: Mapping[str, Any]) -> Any:
+    later = tuple(name for name in fields if name not in _BASIC + _SETTING)
+    return _class_with(Fitted if "size" in fields else Particles, later)(
+        **{"velocity": None, **fields}
+    )
 
 
-def arrays_needed(scene: Any, *, drawn: bool = False) -> set[str]:
-    """The names of a scene's arrays; or of just those later ones that drawing reads."""
-    return {
+def setting_of(shapes: Any) -> dict[str, Any]:
+    """The size, background and seed of a fit, or of layers that have one at the bottom."""
+    bottom = next(iter(by_layer(shapes).values()), None)
+    return {name: getattr(bottom, name) for name in _SETTING if isinstance(bottom, Fitted)}
+
+
+def with_setting(shapes: Any, keywords: Mapping[str, Any]) -> dict[str, Any]:
+    return setting_of(shapes) | {name: one for name, one in keywords.items() if one is not None}
+
+
+def are_shapes(value: Any) -> bool:
+    """Whether it is Particles, a dict of arrays, or a list of those."""
+    first = next(iter(by_layer(value).values()), None)
+    return isinstance(first, Particles | Mapping)
+
+
+def arrays_needed(scene: Any) -> set[str]:
+    """The names of a scene's arrays."""
+    return {*_BASIC} | {
         name
         for name, row in _ATTRIBUTES.items()
         if _c.library.trispawn_scene_has(ctypes.byref(scene), ctypes.byref(row))
-        and (not drawn or (row.drawn and name not in _BASIC))
-    } | set(() if drawn else _BASIC)
+    }
 
 
 def make_arrays(
@@ -93,6 +138,8 @@ def named(shapes: Shapes, columns: Columns, prefix: str = "") -> dict[str, Any]:
     arrays = vars(shapes) if isinstance(shapes, Particles) else shapes
     if not hasattr(arrays, "keys"):
         raise TypeError(f"a {type(shapes).__name__} is neither Particles nor a dict of arrays")
+    if isinstance(shapes, Fitted):
+        arrays = {name: array for name, array in arrays.items() if name not in _SETTING}
     for name in arrays.keys() - columns.keys():
         raise InvalidError(f"{name!r} is not one of the arrays {', '.join(columns)}")
     return {prefix + name: array for name, array in arrays.items() if array is not None}

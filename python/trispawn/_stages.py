@@ -5,32 +5,35 @@ from __future__ import annotations
 import ctypes
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, cast, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _c
 from ._call import Call, calling, take_running
-from ._drawing import Drawing, Keywords, PictureKeywords, Running
-from ._errors import InvalidError, choice, integer
+from ._drawing import Drawing, Keywords, PictureKeywords, Running, TableDrawing
+from ._errors import InvalidError, choice, integer, refuse_keywords
 from ._particles import (
+    MOTION,
     PARTICLE,
     Array,
     Particles,
     Shapes,
+    are_shapes,
     arrays_needed,
     axes_of,
     by_layer,
-    columns_of,
     inputs,
     make_arrays,
     named,
     particles_of,
     point_at,
+    setting_of,
+    with_setting,
 )
 from ._recipe import Distribution, text_of
-from ._requests import Requests, warn_of_spawning
+from ._requests import Requests
 from ._views import as_rows
 
 if TYPE_CHECKING:
@@ -42,11 +45,10 @@ Host = Literal["auto", "cpu"]
 
 
 def _render(batch: tuple[int, ...], out: Any, keywords: dict[str, Any]) -> Any:
-    drawing = Drawing(keywords, out)
+    drawing = Drawing(keywords, out, one_scene=not batch)
     with calling(drawing.running, {}, drawing.writes) as call:
         result, frame = drawing.result(call, batch)
-        if frame.count:
-            drawing.draw(call, drawing.requests.scenes, frame)
+        drawing.draw(call, frame)
     return result
 
 
@@ -80,25 +82,40 @@ def batch(scenes: int, *, out: Any = None, device: object = "auto", **options: A
 
 
 def animate(
+    shapes: Shapes | Sequence[Shapes] | int | None = None,
+    /,
     frames: int | None = None,
     *,
+    step: float = 1,
     out: Any = None,
     device: object = "auto",
     **options: Unpack[PictureKeywords],
 ) -> Any:
-    """Times `time` to `time + frames - 1` along a new first axis. `frames` defaults to the loop."""
-    drawing = Drawing({**options, "device": device}, out)
+    """Frame k, along a new first axis, shows the time `time + k * step`: of the scene, or of
+    `shapes` as `draw` takes them. `frames`, which comes first if there are no shapes, defaults to
+    the loop, or else to the last death."""
+    keywords = {**options, "device": device}
+    drawing: Drawing
+    if shapes is None or (frames is None and not are_shapes(shapes)):
+        frames = frames if shapes is None else cast(int, shapes)
+        drawing = Drawing(keywords, out, one_scene=True)
+    else:
+        drawing = TableDrawing(shapes, keywords, out, animated=True)
     requests = drawing.requests
-    if frames is None and not requests.scenes[0].loop:
-        raise InvalidError("frames is needed, since the scene has no loop")
-    count = integer("frames", requests.scenes[0].loop if frames is None else frames, 32)
-    with calling(drawing.running, {}, drawing.writes) as call:
+    if not 0 < step < math.inf:
+        raise InvalidError(f"step is {step}, but must be above 0")
+    if frames is None and not requests.duration > 0:
+        raise InvalidError("frames is needed, since the scene has no loop and no last death")
+    count = integer("frames", math.ceil(requests.duration / step) if frames is None else frames, 32)
+    with calling(drawing.running, drawing.reads, drawing.writes) as call:
+        if drawing.place(call):
+            raise InvalidError("animate() takes the arrays of one picture, with no batch axis")
         result, frame = drawing.result(call, (count,))
         frame.count = 1
-        for _ in range(count):
-            drawing.draw(call, requests.scenes, frame)
+        for index in range(count):
+            requests.aim(index * step)
+            drawing.draw(call, frame)
             frame.pixels += frame.frame_pitch
-            requests.draw.epoch += 1
     return result
 
 
@@ -153,9 +170,10 @@ def spawn(
         for prefix, scene in zip(targets, requests.scenes, strict=True):
             axes = (*batch, scene.count)
             if out is None:
-                arrays = make_arrays(call, arrays_needed(scene), axes, prefix)
+                names = arrays_needed(scene) - (set() if at is None else MOTION)
+                arrays = make_arrays(call, names, axes, prefix)
                 made.append(particles_of(arrays))
-            _spawn_layer(call, scene, axes, prefix, None if at is None else requests.time())
+            _spawn_layer(call, scene, axes, prefix, None if at is None else requests.draw.time)
     return out if out is not None else made if len(made) > 1 else made[0]
 
 
@@ -188,8 +206,10 @@ def move(
     **options: Unpack[Keywords],
 ) -> Any:
     """Particles at birth, as they are at `time`: Particles, a dict, or a list of those for layers.
-    The options give the forces, sway, streak, curves and loop. `out` may be `particles` itself."""
-    keywords: dict[str, Any] = {**options, "time": time, "device": device}
+    The options give the forces, curves and loop, and what the arrays lack, such as a speed. `out`
+    may be `particles` itself."""
+    keywords = with_setting(particles, {**options, "time": time, "device": device})
+    keywords.pop("background", None)  # which is a list for a batch
     running, sources = take_running(keywords), by_layer(particles)
     targets = {} if out is None else by_layer(out)
     if out is not None and targets.keys() != sources.keys():
@@ -199,24 +219,22 @@ def move(
     for prefix, source in sources.items():
         reads |= inputs(source, PARTICLE, prefix)
         writes |= named(targets[prefix], PARTICLE, "out " + prefix) if targets else {}
-    if "life" in reads:  # a recipe would refuse curves without one
-        keywords["life"] = 1
-    requests = Requests(keywords)
+    requests = Requests(keywords, table=True, at_birth=True)
     requests.require_layers(len(sources))
     made = []
     with calling(running, reads, writes) as call:
         for index, (prefix, source) in enumerate(sources.items()):
-            scene = requests.scenes[index % len(requests.scenes)]
-            axes = axes_of(call, PARTICLE, prefix)
-            born = point_at(call, PARTICLE, axes, prefix)
+            scene, axes = requests.scenes[index], axes_of(call, PARTICLE, prefix)
+            born = requests.use_rows(call, index, point_at(call, PARTICLE, axes, prefix), axes)
             if out is None:
-                names = {*named(source, PARTICLE), "angle", "opacity"}
-                names |= arrays_needed(scene, drawn=True)
+                names = {name for name in PARTICLE if getattr(born, name)} - MOTION
+                names |= {"angle", "opacity", *(["stretch"] if scene.streak else [])}
                 names |= {"color"} if scene.coloring.along == _c.ALONG_AGE else set()
                 arrays = make_arrays(call, names, axes, "out " + prefix)
-                made.append(particles_of(arrays) if isinstance(source, Particles) else arrays)
+                is_dict = not isinstance(source, Particles)
+                made.append(arrays if is_dict else particles_of(arrays | setting_of(source)))
             target = point_at(call, PARTICLE, axes, "out " + prefix)
-            call.context.call("move", scene, requests.time(), born, target)
+            call.context.call("move", scene, requests.draw.time, born, target)
     return out if out is not None else made[0] if "" in sources else made
 
 
@@ -230,34 +248,28 @@ def draw(
 ) -> Any:
     """Draws Particles, or a dict of some of their arrays, or a dict of polygons: `corners`
     (N x K x 2) and, if wanted, `color` and `opacity`. A list of those is layers, from the bottom
-    up. Arrays with one more axis in front give a batch. The result lies where the arrays do."""
-    drawing, layers = Drawing({**options, "device": device}, out, spawns=False), by_layer(shapes)
-    warn_of_spawning("draw", options, drawing.requests.draw)
-    arrays: dict[str, Any] = {}
-    for prefix, layer in layers.items():
-        arrays |= inputs(layer, columns_of(layer), prefix)
-    with calling(drawing.running, arrays, drawing.writes) as call:
-        axes = {prefix: axes_of(call, columns_of(one), prefix) for prefix, one in layers.items()}
-        batches = {one[:-1] for one in axes.values()} or {()}
-        if len(batches) > 1:
-            raise InvalidError("the layers' arrays must all have the same batch axis, or none")
-        structs = [
-            point_at(call, columns_of(one), axes[prefix], prefix) for prefix, one in layers.items()
-        ]
-        result, frame = drawing.result(call, batches.pop())
-        if frame.count:
-            drawing.draw(call, structs, frame)
+    up. Arrays with one more axis in front give a batch. Options that are set give what the arrays
+    lack, and a `time` moves them from their birth. A fit brings its size and background. The result
+    lies where the arrays do."""
+    drawing = TableDrawing(shapes, {**options, "device": device}, out)
+    with calling(drawing.running, drawing.reads, drawing.writes) as call:
+        result, frame = drawing.result(call, drawing.place(call))
+        drawing.draw(call, frame)
     return result
 
 
 def _corners(
     function: str, particles: Shapes, out: Any, keywords: dict[str, Any], dtype: str, last: int
 ) -> Any:
+    keywords = with_setting(particles, keywords)
+    keywords.pop("background", None)
     running = take_running(keywords)
-    requests = Requests(keywords, spawns=False)
+    requests = Requests(keywords, table=True)
+    requests.require_layers(1)
     with calling(running, inputs(particles, PARTICLE), {} if out is None else {"out": out}) as call:
         axes = axes_of(call, PARTICLE)
-        struct, shape = point_at(call, PARTICLE, axes), (*axes, 3, last)
+        struct = requests.use_rows(call, 0, point_at(call, PARTICLE, axes), axes)
+        shape = (*axes, 3, last)
         result = call.make("out", shape, dtype) if out is None else out
         call.views["out"].require(dtype, shape)
         call.views["out"].require_packed()
@@ -269,7 +281,6 @@ def corners(
     particles: Shapes, /, *, out: Any = None, device: object = "auto", **options: Unpack[Keywords]
 ) -> Any:
     """The corners that drawing starts from, at `time` and `scale`, as float32 N x 3 x 2."""
-    warn_of_spawning("corners", options)
     return _corners("corners", particles, out, {**options, "device": device}, "float32", 2)
 
 
@@ -278,7 +289,6 @@ def vertices(
 ) -> Any:
     """The same corners with their colours, for OpenGL or SDL, as uint8 N x 3 x 12: two float32,
     then red, green, blue and alpha. On the host, `.view(trispawn.VERTEX)` names those."""
-    warn_of_spawning("vertices", options)
     keywords = {**options, "device": device}
     return _corners("vertices", particles, out, keywords, "uint8", ctypes.sizeof(_c.Vertex))
 
@@ -302,8 +312,8 @@ def fill(
     desc = _c.new(_c.FillDesc, generator=choice("generator", generator, _c.GENERATORS))
     desc.seed, desc.offset = integer("seed", seed, 64), integer("offset", offset, 64)
     with calling(keywords, {}, {"array": array}) as call:
-        for name in keywords:
-            raise TypeError(f"fill() got an unexpected keyword argument {name!r}")
+        known = ["seed", "offset", "generator", "device", *Running.__annotations__]
+        refuse_keywords(keywords, known)
         view = call.views["array"]
         rows = as_rows(view)
         if distribution is not None:

@@ -80,20 +80,19 @@ def _from_interface(name: str, array: Any, interface: dict[str, Any], on_gpu: bo
     return view
 
 
-def _from_dlpack(name: str, array: Any, on_gpu: bool, stream: int) -> View:
+def _from_dlpack(name: str, array: Any, on_gpu: bool, stream: int, may_copy: bool) -> View:
     if on_gpu:
         gpu_count()  # starts the driver
         # PyTorch exports a tensor only while its own device is the current one.
         with _cuda.place_of_device(array.__dlpack_device__()[1]).entered():
-            capsule = _dlpack.capsule_of(array, stream)
+            tensor, read_only, _, capsule = _dlpack.borrow(array, stream, may_copy)
     else:
-        capsule = _dlpack.capsule_of(array, None)
-    tensor, read_only = _dlpack.look_into(capsule)
+        tensor, read_only, _, capsule = _dlpack.borrow(array, None, may_copy)
     shape, itemsize = tuple(tensor.shape[: tensor.ndim]), tensor.bits // 8
     strides = _packed_strides(shape, itemsize)
     if tensor.strides:
         strides = tuple(itemsize * stride for stride in tensor.strides[: tensor.ndim])
-    pointer = tensor.data + tensor.byte_offset
+    pointer = tensor.address()
     return View(name, pointer, shape, strides, tensor.dtype(), itemsize, on_gpu, read_only, capsule)
 
 
@@ -103,14 +102,17 @@ def is_on_gpu(array: Any) -> bool:
     return array.__dlpack_device__()[0] not in (_dlpack.CPU, _dlpack.CUDA_HOST)
 
 
-def view_of(name: str, array: Any, stream: int) -> View:
+def view_of(name: str, array: Any, stream: int, may_copy: bool = False) -> View:
     if isinstance(array, np.ndarray):
         return _from_interface(name, array, array.__array_interface__, on_gpu=False)
     if hasattr(array, "__dlpack__"):
         on_gpu = is_on_gpu(array)
         if on_gpu and array.__dlpack_device__()[0] not in (_dlpack.CUDA, _dlpack.CUDA_MANAGED):
             raise InvalidError(f"{name} is on a device that is neither the CPU nor a CUDA GPU")
-        return _from_dlpack(name, array, on_gpu, stream)
+        try:
+            return _from_dlpack(name, array, on_gpu, stream, may_copy)
+        except BufferError as error:
+            raise InvalidError(f"{name} cannot be shared through DLPack: {error}") from error
     if hasattr(array, "__cuda_array_interface__"):
         return _from_interface(name, array, array.__cuda_array_interface__, on_gpu=True)
     raise TypeError(

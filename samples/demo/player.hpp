@@ -5,48 +5,32 @@
 #include <sys/stat.h>
 #include <tuple>
 
+#include "programme.hpp"
 #include "screen.hpp"
 
 constexpr char PLAYER_KEYS[] = "Space:  pause\n"
                                "Left, Right:  a frame back or on\n"
                                "Down, Up:  ten frames\n"
                                "Home:  the start\n"
+                               "R:  a new seed\n"
+                               "S:  save a PNG\n"
                                "H:  this help\n"
                                "Q, Esc:  quit\n"
                                "Dragging the pointer sideways scrubs the time.";
-
-// A preset, then a file, then options. Any may be empty.
-struct Programme {
-    std::string preset, file;
-    std::vector<std::pair<std::string, std::string>> options;
-
-    bool given() const {
-        return !preset.empty() || !file.empty();
-    }
-
-    trispawn::Recipe read() const {
-        trispawn::Recipe recipe;
-        if (!preset.empty())
-            recipe.preset(preset.c_str());
-        if (!file.empty())
-            recipe.load(file.c_str());
-        for (const auto &[name, value] : options)
-            recipe.set(name.c_str(), value.c_str());
-        return recipe;
-    }
-};
 
 class Player {
   public:
     // Throws if the first frame cannot be drawn. Later errors are shown in the window.
     Player(const Programme &programme, trispawn::Context &context)
-        : programme_(programme), context_(context), stamp_(stamp()), recipe_(programme.read()) {
-        context_.render(picture_, recipe_);
+        : programme_(programme), context_(context), stamp_(stamp()), effect_(context, programme) {
+        draw_to_fit_the_screen(effect_, picture_);
         display_.assign(picture_.width(), picture_.height(), "trispawn", 0);
     }
 
     void run() {
         while (!display_.is_closed()) {
+            if (display_.is_resized())
+                display_.resize(false);
             try {
                 draw();
             } catch (const cimg_library::CImgException &error) {
@@ -56,7 +40,8 @@ class Player {
             }
             show();
             display_.wait(FRAME_MS);
-            time_ += paused_ ? 0 : 1;
+            if (!paused_)
+                advance();
             scrub();
             for (const unsigned key : take_keys(display_))
                 press(key);
@@ -75,19 +60,50 @@ class Player {
         return {about.st_ino, about.st_size, about.st_mtim.tv_sec, about.st_mtim.tv_nsec};
     }
 
-    // A saved recipe takes over only once it has drawn a frame.
+    void draw_to_fit_the_screen(Effect &effect, trispawn::Image &picture) const {
+        effect.draw(picture, time_,
+                    std::min(effect.width, cimg_library::CImgDisplay::screen_width()),
+                    std::min(effect.height, cimg_library::CImgDisplay::screen_height()));
+    }
+
+    // A saved recipe takes over only once it has drawn a frame. The window and the seed stay as the
+    // viewer left them, unless the recipe changes its own.
+    void reload() {
+        Effect saved(context_, programme_);
+        saved.seed += reseeded_;
+        if (saved.seed != effect_.seed)
+            saved.seed -= std::exchange(reseeded_, 0);
+        trispawn::Image picture;
+        draw_to_fit_the_screen(saved, picture);
+        if (saved.width != effect_.width || saved.height != effect_.height)
+            display_.resize(picture, false);
+        effect_ = std::move(saved);
+        error_.clear();
+    }
+
     void draw() {
-        if (const Stamp now = stamp(); now != stamp_) {
-            stamp_ = now;
-            trispawn::Recipe saved = programme_.read();
-            trispawn::Image picture;
-            context_.render(picture, saved, time_);
-            if (!picture.is_sameXY(picture_))
-                display_.resize(picture, false);
-            recipe_ = std::move(saved);
-            error_.clear();
-        }
-        context_.render(picture_, recipe_, time_);
+        if (const Stamp now = stamp(); std::exchange(stamp_, now) != now)
+            reload();
+        effect_.draw(picture_, time_, display_.width(), display_.height());
+    }
+
+    // What has ended starts again.
+    void advance() {
+        if (++time_ >= effect_.duration && effect_.duration > 0)
+            time_ = 0;
+    }
+
+    void reseed() {
+        effect_.seed++;
+        reseeded_++;
+    }
+
+    void save() try {
+        const std::string path = unused_png_name();
+        effect_.save(path.c_str(), time_);
+        notice_.tell("saved " + path);
+    } catch (const cimg_library::CImgException &error) {
+        notice_.tell(error.what());
     }
 
     void step(double frames) {
@@ -112,22 +128,31 @@ class Player {
             step(-time_);
         else if (key == cimg::keySPACE)
             paused_ = !paused_;
+        else if (key == cimg::keyR)
+            reseed();
+        else if (key == cimg::keyS)
+            save();
         else if (key == cimg::keyH)
             help_ = !help_;
         else if (key == cimg::keyQ || key == cimg::keyESC)
             display_.close();
     }
 
-    // The picture over black, since a window has no transparency.
-    trispawn::Image opaque_picture() const {
+    // The picture in the middle of the window, and over black, since a window has no transparency.
+    trispawn::Image letterboxed() const {
+        trispawn::Image screen(display_.width(), display_.height(), 1, 3, 0);
+        const int x = (screen.width() - picture_.width()) / 2,
+                  y = (screen.height() - picture_.height()) / 2;
         if (picture_.spectrum() == 3)
-            return picture_;
-        return trispawn::Image(picture_.width(), picture_.height(), 1, 3, 0)
-            .draw_image(picture_.get_shared_channels(0, 2), picture_.get_shared_channel(3), 1, 255);
+            screen.draw_image(x, y, picture_);
+        else
+            screen.draw_image(x, y, picture_.get_shared_channels(0, 2),
+                              picture_.get_shared_channel(3), 1, 255);
+        return screen;
     }
 
     std::string folded(const std::string &text) const {
-        const size_t columns = std::max(picture_.width() / 7, 10);
+        const size_t columns = std::max(display_.width() / 7, 10);
         std::string lines;
         for (size_t at = 0; at < text.size(); at += columns)
             lines += (at ? "\n" : "") + text.substr(at, columns);
@@ -137,14 +162,13 @@ class Player {
     void show() {
         char time[48];
         std::snprintf(time, sizeof time, " | time %.12g | ", time_);
-        const std::string state = (programme_.file.empty() ? programme_.preset : programme_.file) +
+        const std::string state = programme_.name() + " | seed " + std::to_string(effect_.seed) +
                                   time + (paused_ ? "paused" : "playing");
-        trispawn::Image screen = opaque_picture();
+        trispawn::Image screen = letterboxed();
         write_on(screen, 0, state + " | H for help");
         if (help_ || !error_.empty())
             write_on(screen, 3 * TEXT_HEIGHT, help_ ? PLAYER_KEYS : folded(error_));
-        if (display_.is_resized())
-            display_.resize(false);
+        notice_.show(screen);
         display_.display(screen);
         if (const std::string title = state + (error_.empty() ? "" : " | error"); title != title_)
             display_.set_title("%s", (title_ = title).c_str());
@@ -153,12 +177,14 @@ class Player {
     const Programme &programme_;
     trispawn::Context &context_;
     Stamp stamp_;
-    trispawn::Recipe recipe_;
+    Effect effect_;
     trispawn::Image picture_;
     cimg_library::CImgDisplay display_;
     std::string title_, error_;
+    Notice notice_;
     double time_ = 0;
-    int grip_ = -1; // where the pointer was, while a button is down
+    uint64_t reseeded_ = 0; // how far R has moved the seed from the recipe's
+    int grip_ = -1;         // where the pointer was, while a button is down
     bool paused_ = false, help_ = false;
 };
 

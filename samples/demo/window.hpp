@@ -3,7 +3,6 @@
 #define DEMO_WINDOW_HPP
 
 #include <chrono>
-#include <filesystem>
 #include <string>
 
 #include "painter.hpp"
@@ -58,7 +57,7 @@ class DemoWindow {
             try {
                 press(key);
             } catch (const cimg_library::CImgException &error) {
-                tell(error.what());
+                notice_.tell(error.what());
             }
         }
     }
@@ -84,17 +83,9 @@ class DemoWindow {
     }
 
     void save() {
-        std::string path;
-        for (int number = 1; path.empty() || std::filesystem::exists(path); number++)
-            path = "trispawn-" + std::to_string(number) + ".png";
+        const std::string path = unused_png_name();
         painter_.save(path.c_str());
-        tell("saved " + path);
-    }
-
-    void tell(const std::string &notice) {
-        std::fprintf(stderr, "%s\n", notice.c_str());
-        notice_ = notice;
-        notice_end_ = Clock::now() + std::chrono::seconds(4);
+        notice_.tell("saved " + path);
     }
 
     void show(double draw_ms) {
@@ -109,8 +100,7 @@ class DemoWindow {
         write_on(screen_, 0, state + "\n" + speed);
         if (help_)
             write_on(screen_, 3 * TEXT_HEIGHT, KEYS);
-        if (Clock::now() < notice_end_)
-            write_on(screen_, screen_.height() - int(TEXT_HEIGHT) - 8, notice_);
+        notice_.show(screen_);
         display_.display(screen_);
         if (state != title_)
             display_.set_title("%s", (title_ = state).c_str());
@@ -120,8 +110,8 @@ class DemoWindow {
     Painter &painter_;
     cimg_library::CImgDisplay display_;
     trispawn::Image screen_;
-    std::string title_, notice_;
-    Clock::time_point notice_end_;
+    std::string title_;
+    Notice notice_;
     bool paused_ = false, help_ = false;
 };
 

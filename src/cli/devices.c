@@ -16,7 +16,7 @@ static trispawn_status run(cli_call *call) {
         printf("cuda    unavailable: %s\n", trispawn_last_error(call->context));
     for (int32_t i = 0; i < count; i++) {
         trispawn_gpu_info gpu = TRISPAWN_GPU_INFO_INIT;
-        CLI_TRY(trispawn_describe_gpu(call->context, i, &gpu));
+        TS_TRY(trispawn_describe_gpu(call->context, i, &gpu));
         printf("cuda:%-2d %s, %.1f GiB, compute capability %d.%d\n", i, gpu.name,
                (double)gpu.memory_bytes / (1 << 30), gpu.major, gpu.minor);
     }

@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "cli/cli.h"
+#include "core/spelling.h"
 
 const cli_flag *const cli_scene_flags[] = {
     &(cli_flag){"preset", "PRESET", NULL, "start from a built-in scene"},
@@ -31,10 +32,28 @@ bool cli_is_switch(const trispawn_option *option) {
     return strcmp(option->syntax, "yes|no") == 0;
 }
 
-static const cli_flag *find_flag(const cli_flag *const *flags, const char *name) {
-    while (*flags && strcmp((*flags)->name, name) != 0)
-        flags++;
-    return *flags;
+bool cli_takes(const cli_command *command, const char *name) {
+    for (const cli_flag *const *flag = command->flags; flag && *flag; flag++)
+        if (strcmp((*flag)->name, name) == 0)
+            return false;
+    return command->stages && (!command->takes || command->takes(name));
+}
+
+const cli_flag *cli_flag_at(const cli_command *command, size_t index) {
+    const cli_flag *const *lists[] = {command->flags, command->rare_flags,
+                                      command->stages ? cli_scene_flags : NULL};
+    for (size_t i = 0; i < TS_COUNT_OF(lists); i++)
+        for (const cli_flag *const *flag = lists[i]; flag && *flag; flag++)
+            if ((lists[i] != cli_scene_flags || cli_takes(command, (*flag)->name)) && index-- == 0)
+                return *flag;
+    return NULL;
+}
+
+static const cli_flag *find_flag(const cli_command *command, const char *name) {
+    size_t i = 0;
+    while (cli_flag_at(command, i) && strcmp(cli_flag_at(command, i)->name, name) != 0)
+        i++;
+    return cli_flag_at(command, i);
 }
 
 /* Splits -oVALUE or --NAME=VALUE. *value is NULL if the word holds none. */
@@ -49,19 +68,34 @@ static void split_flag(const char *word, char *name, size_t capacity, const char
     }
 }
 
+static trispawn_status unknown_flag(const cli_command *command, const char *word) {
+    char name[32];
+    const char *start = word + strspn(word, "-");
+    (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(start, "="), start);
+    ts_suggestion nearest = {.word = name};
+    for (size_t i = 0; cli_flag_at(command, i); i++)
+        ts_offer_name(&nearest, cli_flag_at(command, i)->name);
+    for (size_t i = 0; trispawn_option_at(i); i++)
+        if (trispawn_option_at(i)->stages && cli_takes(command, trispawn_option_at(i)->name))
+            ts_offer_name(&nearest, trispawn_option_at(i)->name);
+    if (nearest.name)
+        return cli_invalid("%s has no option '%s'; did you mean --%s?", command->name, word,
+                           nearest.name);
+    return cli_invalid("%s has no option '%s'; see 'trispawn %s --help'", command->name, word,
+                       command->name);
+}
+
 /* Reads the flag at **words and its value, and leaves *words at the last word used. */
 static trispawn_status parse_flag(cli_call *call, char ***words, char **end) {
     const cli_command *command = call->command;
     const char *word = **words, *value;
     char name[32];
     split_flag(word, name, sizeof name, &value);
-    const cli_flag *flag = find_flag(command->flags, name);
-    if (!flag && command->stages)
-        flag = find_flag(cli_scene_flags, name);
-    const trispawn_option *option = !flag && command->stages ? cli_find_option(name) : NULL;
+    const cli_flag *flag = find_flag(command, name);
+    const trispawn_option *option =
+        !flag && cli_takes(command, name) ? cli_find_option(name) : NULL;
     if (!flag && !option)
-        return cli_invalid("%s has no option '%s'; see 'trispawn %s --help'", command->name, word,
-                           command->name);
+        return unknown_flag(command, word);
     const char *next = *words + 1 < end ? (*words)[1] : NULL;
     if (flag && !flag->syntax) {
         if (value)
@@ -91,7 +125,7 @@ trispawn_status cli_parse_arguments(cli_call *call, int count, char **words) {
         if (!flags_ended && strcmp(*words, "--") == 0)
             flags_ended = true;
         else if (!flags_ended && (*words)[0] == '-' && (*words)[1])
-            CLI_TRY(parse_flag(call, &words, end));
+            TS_TRY(parse_flag(call, &words, end));
         else if (call->command->takes_file && !call->file)
             call->file = *words;
         else
@@ -117,18 +151,49 @@ trispawn_status cli_required(const cli_call *call, const char *name, const char 
                        is_output ? "" : name, call->command->name, call->command->usage);
 }
 
+bool cli_read_integer(const char *text, uint64_t *value) {
+    return ts_scan_integer(&text, true, value) && ts_scan_end(&text);
+}
+
+trispawn_status cli_number(const cli_call *call, const char *name, double lo, double hi,
+                           double *value) {
+    const char *text = cli_value(call, name);
+    char *end;
+    if (!text)
+        return TRISPAWN_OK;
+    double number = strtod(text, &end);
+    bool percent = hi <= 1 && *end == '%';
+    number /= percent ? 100 : 1;
+    if (end == text || end[percent] || !(number >= lo && number <= hi))
+        return cli_invalid("%s is '%s', but must be a number from %g to %g", name, text, lo, hi);
+    *value = number;
+    return TRISPAWN_OK;
+}
+
+trispawn_status cli_only_for(const cli_call *call, const char *name, bool applies,
+                             const char *what) {
+    return applies || !cli_value(call, name) ? TRISPAWN_OK
+                                             : cli_invalid("--%s is only for %s", name, what);
+}
+
 trispawn_status cli_integer(const cli_call *call, const char *name, uint64_t lo, uint64_t hi,
                             uint64_t *value) {
     const char *text = cli_value(call, name);
     uint64_t number;
     if (!text)
         return TRISPAWN_OK;
-    if (trispawn_parse_integer(call->context, text, &number) != TRISPAWN_OK || number < lo ||
-        number > hi)
+    if (!cli_read_integer(text, &number) || number < lo || number > hi)
         return cli_invalid("%s is '%s', but must be a whole number from %" PRIu64 " to %" PRIu64,
                            name, text, lo, hi);
     *value = number;
     return TRISPAWN_OK;
+}
+
+trispawn_status cli_refuse(const char *name, const char *text, const char *words,
+                           const char *complaint) {
+    char message[TS_REFUSAL_BYTES];
+    const ts_refusal refusal = {.name = name, .text = text, .complaint = complaint, .words = words};
+    return cli_invalid("%s", ts_describe_refusal(&refusal, message));
 }
 
 trispawn_status cli_choice(const cli_call *call, const char *name, const char *const *choices,
@@ -145,7 +210,9 @@ trispawn_status cli_choice(const cli_call *call, const char *name, const char *c
         size_t length = strlen(list);
         (void)snprintf(list + length, sizeof list - length, "%s%s", i ? "|" : "", choices[i]);
     }
-    return cli_invalid("%s is '%s', but must be one of %s", name, text, list);
+    char complaint[sizeof list + 16];
+    (void)snprintf(complaint, sizeof complaint, "must be one of %s", list);
+    return cli_refuse(name, text, list, complaint);
 }
 
 trispawn_status cli_encode_flags(const cli_call *call, trispawn_encode_desc *desc) {
@@ -155,8 +222,10 @@ trispawn_status cli_encode_flags(const cli_call *call, trispawn_encode_desc *des
                                            NULL};
     int encoder = (int)desc->encoder;
     uint64_t quality = desc->jpeg_quality;
-    CLI_TRY(cli_choice(call, "encoder", ENCODERS, &encoder));
-    CLI_TRY(cli_integer(call, "quality", 1, 100, &quality));
+    TS_TRY(cli_choice(call, "encoder", ENCODERS, &encoder));
+    TS_TRY(cli_integer(call, "quality", 1, 100, &quality));
+    TS_TRY(cli_only_for(call, "quality", desc->format == TRISPAWN_FORMAT_JPEG,
+                        "a JPEG, GIF, WebP or video"));
     desc->encoder = (trispawn_encoder)encoder;
     desc->jpeg_quality = (uint32_t)quality;
     return TRISPAWN_OK;

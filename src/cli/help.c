@@ -18,7 +18,7 @@ static void list_flag(const cli_style *style, const cli_flag *flag) {
 }
 
 void cli_list_flags(const cli_style *style, const cli_flag *const *flags) {
-    for (; *flags; flags++)
+    for (; flags && *flags; flags++)
         list_flag(style, *flags);
 }
 
@@ -31,22 +31,33 @@ static void list_option(const cli_style *style, const trispawn_option *option) {
     list_flag(style, &flag);
 }
 
-/* The first option from `from` on that has the topic and one of the stages, or the table's end. */
-static size_t next_in(const char *topic, uint32_t stages, size_t from) {
+/* The command's first option from `from` on that has the topic, or the table's end. */
+static size_t next_in(const char *topic, const cli_command *command, size_t from) {
     for (const trispawn_option *option; (option = trispawn_option_at(from)); from++)
-        if (option->stages & stages && strcmp(option->topic, topic) == 0)
+        if (option->stages & command->stages && cli_takes(command, option->name) &&
+            strcmp(option->topic, topic) == 0)
             break;
     return from;
 }
 
-void cli_list_options(const cli_style *style, uint32_t stages) {
-    for (size_t first = 0; trispawn_option_at(first); first++) {
-        const char *topic = trispawn_option_at(first)->topic;
-        if (next_in(topic, stages, 0) != first)
-            continue;
-        style->heading(topic);
-        for (size_t i = first; trispawn_option_at(i); i = next_in(topic, stages, i + 1))
-            list_option(style, trispawn_option_at(i));
+static void list_topic(const cli_style *style, const char *topic, const cli_command *command) {
+    style->heading(topic);
+    for (size_t i = next_in(topic, command, 0); trispawn_option_at(i);
+         i = next_in(topic, command, i + 1))
+        list_option(style, trispawn_option_at(i));
+}
+
+void cli_list_options(const cli_style *style, const cli_command *command) {
+    const char *first_topic = command->first_topic;
+    for (const cli_flag *const *flag = cli_scene_flags; *flag; flag++)
+        if (cli_takes(command, (*flag)->name))
+            list_flag(style, *flag);
+    if (first_topic)
+        list_topic(style, first_topic, command);
+    for (size_t i = 0; trispawn_option_at(i); i++) {
+        const char *topic = trispawn_option_at(i)->topic;
+        if (next_in(topic, command, 0) == i && (!first_topic || strcmp(topic, first_topic) != 0))
+            list_topic(style, topic, command);
     }
 }
 
@@ -69,12 +80,13 @@ void cli_list_values(const cli_style *style) {
                 "palette, @x, @y, @radius or @age makes the colour follow that");
     style->item("PALETTE", "COLOR,COLOR,... or one of these names:");
     style->item("", text);
-    style->item("N%", "a length as a share of the width (x), the height (y) or the shorter side");
+    style->item("N%", "a length as a share of the width (x), the height (y) or the shorter side; "
+                      "N%h is of the height");
     style->heading("Presets");
-    for (size_t i = 0; trispawn_any_preset_at(i); i++) {
-        const char *comment = trispawn_any_preset_at(i)->text + strlen("# ");
+    for (size_t i = 0; trispawn_preset_at(i); i++) {
+        const char *comment = trispawn_preset_at(i)->text + strlen("# ");
         (void)snprintf(text, sizeof text, "%.*s", (int)strcspn(comment, "\n"), comment);
-        style->item(trispawn_any_preset_at(i)->name, text);
+        style->item(trispawn_preset_at(i)->name, text);
     }
 }
 
@@ -91,7 +103,7 @@ static void print_item(const char *term, const char *meaning) {
             putchar('\n');
             column = 0;
         }
-        column += printf("%*s %.*s", CLI_MAX(INDENT - column, 0), "", length, meaning);
+        column += printf("%*s %.*s", TS_MAX(INDENT - column, 0), "", length, meaning);
         meaning += length + (meaning[length] == ' ');
         term = NULL;
     }
@@ -122,12 +134,15 @@ void cli_print_command_help(const cli_command *command) {
            command->name, command->usage);
     if (!command->stages)
         return;
-    printf("Example: trispawn %s %s\n\n%s Defaults are in brackets.\n", command->name,
-           command->example, cli_precedence);
+    bool has_presets = cli_takes(command, "preset");
+    printf("Example: trispawn %s %s\n\n%s%sDefaults are in brackets.\n", command->name,
+           command->example, has_presets ? cli_precedence : "", has_presets ? " " : "");
     print_heading("Options");
     cli_list_flags(&PLAIN, command->flags);
-    cli_list_flags(&PLAIN, cli_scene_flags);
-    cli_list_options(&PLAIN, command->stages);
-    if (command->stages & TRISPAWN_STAGE_SPAWN)
+    cli_list_options(&PLAIN, command);
+    if (command->rare_flags)
+        print_heading(command->file_is_picture ? "Animations and folders" : "Folders");
+    cli_list_flags(&PLAIN, command->rare_flags);
+    if (has_presets)
         cli_list_values(&PLAIN);
 }

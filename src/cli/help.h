@@ -17,8 +17,8 @@ typedef struct cli_style {
 
 void cli_list_flags(const cli_style *style, const cli_flag *const *flags);
 
-/* Under a heading for each topic. */
-void cli_list_options(const cli_style *style, uint32_t stages);
+/* The flags of a scene, and then the recipe's options under a heading for each topic. */
+void cli_list_options(const cli_style *style, const cli_command *command);
 
 /* The forms of values, the palettes and the presets. */
 void cli_list_values(const cli_style *style);

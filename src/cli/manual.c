@@ -53,10 +53,10 @@ void cli_print_man_page(void) {
         printf(".SS %s\n", cli_commands[i]->name);
         roff_item("", cli_commands[i]->summary);
         cli_list_flags(&ROFF, cli_commands[i]->flags);
+        cli_list_flags(&ROFF, cli_commands[i]->rare_flags);
     }
     roff_heading("Common options");
-    cli_list_flags(&ROFF, cli_scene_flags);
-    cli_list_options(&ROFF, ~0U);
+    cli_list_options(&ROFF, &cli_render);
     cli_list_values(&ROFF);
     printf(".SH EXIT STATUS\n%s\n.SH EXAMPLES\n.nf\n", cli_exit_statuses);
     for (size_t i = 0; cli_commands[i]; i++)
@@ -75,7 +75,7 @@ static void print_value_case(const char *name, const char *syntax) {
         return;
     printf("    --%s) words='", name);
     if (strcmp(syntax, "PRESET") == 0)
-        print_names("", trispawn_any_preset_at);
+        print_names("", trispawn_preset_at);
     for (const char *at = syntax; *at; at += *at == '|') {
         size_t length = strcspn(at, "|");
         if (strspn(at, "abcdefghijklmnopqrstuvwxyz0123456789-.") == length)
@@ -87,12 +87,11 @@ static void print_value_case(const char *name, const char *syntax) {
 
 static void print_command_case(const cli_command *command) {
     printf("        %s) words='--help", command->name);
-    for (const cli_flag *const *flag = command->flags; *flag; flag++)
-        printf(" --%s", (*flag)->name);
-    for (const cli_flag *const *flag = cli_scene_flags; command->stages && *flag; flag++)
-        printf(" --%s", (*flag)->name);
+    for (size_t i = 0; cli_flag_at(command, i); i++)
+        printf(" --%s", cli_flag_at(command, i)->name);
     for (size_t i = 0; trispawn_option_at(i); i++)
-        if (trispawn_option_at(i)->stages & command->stages)
+        if (trispawn_option_at(i)->stages & command->stages &&
+            cli_takes(command, trispawn_option_at(i)->name))
             printf(" --%s", trispawn_option_at(i)->name);
     puts("' ;;");
 }
@@ -104,10 +103,9 @@ void cli_print_completion(void) {
          "    local word=${COMP_WORDS[COMP_CWORD]} words=\n"
          "    case ${COMP_WORDS[COMP_CWORD - 1]} in");
     for (size_t i = 0; cli_commands[i]; i++)
-        for (const cli_flag *const *flag = cli_commands[i]->flags; *flag; flag++)
-            print_value_case((*flag)->name, (*flag)->syntax);
-    for (const cli_flag *const *flag = cli_scene_flags; *flag; flag++)
-        print_value_case((*flag)->name, (*flag)->syntax);
+        for (size_t k = 0; cli_flag_at(cli_commands[i], k); k++)
+            print_value_case(cli_flag_at(cli_commands[i], k)->name,
+                             cli_flag_at(cli_commands[i], k)->syntax);
     for (size_t i = 0; trispawn_option_at(i); i++)
         if (trispawn_option_at(i)->stages && !cli_is_switch(trispawn_option_at(i)))
             print_value_case(trispawn_option_at(i)->name, trispawn_option_at(i)->syntax);

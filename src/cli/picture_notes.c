@@ -1,6 +1,4 @@
 /* Notes on input pictures that will not do what their user seems to expect. */
-#include <string.h>
-#include <sys/stat.h>
 
 #include "cli/cli.h"
 
@@ -16,7 +14,7 @@ static survey survey_of(const trispawn_picture *picture) {
     for (size_t left = (size_t)width * height; left > 0; left--, pixel += 4) {
         found.has_holes |= pixel[3] == 0;
         found.ink += pixel[3];
-        found.light += (uint64_t)CLI_MAX(CLI_MAX(pixel[0], pixel[1]), pixel[2]) * pixel[3];
+        found.light += (uint64_t)TS_MAX(TS_MAX(pixel[0], pixel[1]), pixel[2]) * pixel[3];
     }
     return found;
 }
@@ -33,36 +31,7 @@ static void note_cut_outs(const trispawn_spawn_desc *scene) {
                  "often black; --emit alpha:FILE keeps them inside it");
 }
 
-/* A value names a file as KIND:FILE. */
-static void note_replaced(const trispawn_recipe *recipe, const struct stat *output, bool *noted) {
-    for (size_t i = 0; !*noted && trispawn_option_at(i); i++) {
-        const char *name = trispawn_option_at(i)->name;
-        const char *colon = strchr(trispawn_recipe_get(recipe, name), ':');
-        struct stat input;
-        *noted = colon && stat(colon + 1, &input) == 0 && input.st_dev == output->st_dev &&
-                 input.st_ino == output->st_ino;
-        if (*noted)
-            cli_note("the output replaces %s, which --%s reads, so its recipe cannot be replayed",
-                     colon + 1, name);
-    }
-}
-
-trispawn_status cli_note_pictures(const cli_call *call) {
-    const char *path = cli_value(call, "output");
-    struct stat output;
-    bool settled = !path || stat(path, &output) != 0;
-    trispawn_recipe *recipe;
-    CLI_TRY(trispawn_recipe_clone(call->context, call->recipe, &recipe));
-    for (uint32_t i = 0; i < trispawn_recipe_layer_count(recipe); i++) {
-        trispawn_spawn_desc scene = TRISPAWN_SPAWN_DESC_INIT;
-        /* The command reports a layer that is no good. */
-        if (trispawn_recipe_resolve_layer(call->context, call->recipe, i, &scene, NULL) ==
-            TRISPAWN_OK)
-            note_cut_outs(&scene);
-        if (!scene.layer ||
-            trispawn_recipe_set(call->context, recipe, "layer", scene.layer) == TRISPAWN_OK)
-            note_replaced(recipe, &output, &settled);
-    }
-    trispawn_recipe_destroy(recipe);
-    return TRISPAWN_OK;
+void cli_note_pictures(const trispawn_requests *requests) {
+    for (uint32_t i = 0; i < requests->layer_count; i++)
+        note_cut_outs(&requests->scenes[i]);
 }

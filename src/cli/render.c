@@ -1,123 +1,107 @@
 /* trispawn render and trispawn draw: one picture, of a scene or of a table. */
-#include <stdlib.h>
-#include <string.h>
+#include "cli/render.h"
 
-#include "cli/svg/svg.h"
+#include <stdlib.h>
+
 #include "cli/tables/table.h"
 
 typedef struct job {
     trispawn_context *context;
-    cli_picture picture;
-    cli_table *table; /* drawn in place of the scenes, or NULL */
+    trispawn_progress_fn progress;
+    trispawn_requests *requests;
     trispawn_encode_desc encode;
-    bool svg;
     char *recipe;
     cli_sink sink;
     trispawn_status write_status;
 } job;
 
-static trispawn_status choose_format(job *work, const char *path) {
-    work->svg = cli_has_extension(path, ".svg");
-    work->encode.format = trispawn_format_of_path(path);
-    if (work->encode.format != TRISPAWN_FORMAT_AUTO || work->svg || cli_is_stream(path))
-        return TRISPAWN_OK;
-    return cli_invalid("the output '%s' must end in .png, .jpg, .bmp, .tga or .svg", path);
-}
-
-static int write_file(void *user, uint32_t index, const void *file, size_t bytes) {
-    (void)index;
+static int write_bytes(void *user, const void *data, size_t bytes) {
     job *work = user;
-    work->write_status = cli_sink_write(&work->sink, file, bytes);
+    work->write_status = cli_sink_write(&work->sink, data, bytes);
     if (work->write_status == TRISPAWN_ERROR_FILE && work->sink.file)
         cli_error("%s", trispawn_last_error(work->context));
     return work->write_status != TRISPAWN_OK;
 }
 
-static trispawn_status draw_and_encode(job *work) {
-    trispawn_context *context = work->context;
-    const cli_picture *picture = &work->picture;
-    trispawn_layer layers[TRISPAWN_MAX_LAYERS];
-    cli_layers_of(picture, layers);
-    for (uint32_t i = 0; work->table && i < picture->layers; i++) {
-        layers[i].scene = NULL;
-        layers[i].particles = work->table->has_corners ? NULL : &work->table->layers[i].particles;
-        layers[i].triangles = work->table->has_corners ? &work->table->layers[i].triangles : NULL;
-    }
-    trispawn_set_progress(context, cli_progress, "drawing");
-    CLI_TRY(
-        trispawn_draw_layers(context, &picture->draw, layers, picture->layers, &picture->frame));
-    if (work->picture.frame.memory == TRISPAWN_MEMORY_DEVICE)
-        CLI_TRY(trispawn_wait(context));
-    trispawn_set_progress(context, cli_progress, "encoding");
-    work->encode.recipes = (const char *const *)&work->recipe;
-    trispawn_status status =
-        trispawn_encode(context, &work->encode, &work->picture.frame, write_file, work);
-    return work->write_status != TRISPAWN_OK ? work->write_status : status;
+static int write_file(void *user, uint32_t index, const void *file, size_t bytes) {
+    (void)index;
+    return write_bytes(user, file, bytes);
 }
 
-static trispawn_status write_picture(job *work) {
-    if (work->svg)
-        return cli_write_svg(&work->sink, &work->picture, work->table, work->recipe);
+static trispawn_status draw_and_encode(job *work, const trispawn_frame *frame) {
+    trispawn_context *context = work->context;
+    trispawn_set_progress(context, work->progress, "drawing");
+    TS_TRY(cli_draw_requests(context, work->requests, frame));
+    if (frame->memory == TRISPAWN_MEMORY_DEVICE)
+        TS_TRY(trispawn_wait(context));
+    trispawn_set_progress(context, work->progress, "encoding");
+    work->encode.recipes = (const char *const *)&work->recipe;
+    return trispawn_encode(context, &work->encode, frame, write_file, work);
+}
+
+static trispawn_status write_raster(job *work) {
+    trispawn_frame frame = work->requests->frame;
     trispawn_buffer *pixels;
-    CLI_TRY(trispawn_alloc_frame(work->context, &work->picture.frame, &pixels));
-    trispawn_status status = draw_and_encode(work);
+    TS_TRY(trispawn_alloc_frame(work->context, &frame, &pixels));
+    trispawn_status status = draw_and_encode(work, &frame);
     trispawn_buffer_destroy(pixels);
     return status;
 }
 
-static trispawn_status write_picture_of_csv(job *work, const cli_call *call) {
-    const char *path = call->file ? call->file : trispawn_recipe_get(call->recipe, "csv");
-    if (!call->file && strcmp(path, "-") == 0)
-        return cli_fail(TRISPAWN_ERROR_FILE, "the recipe's CSV came from a pipe; give it again, as "
-                                             "in 'trispawn draw FILE.csv --recipe ...'");
-    cli_table table;
-    work->table = &table;
-    work->picture.frame.memory = TRISPAWN_MEMORY_HOST;
-    trispawn_status status = cli_load_table(work->context, path, &table);
-    if (status == TRISPAWN_OK)
-        status = cli_cut_table(&table, work->picture.layers, path);
-    if (status == TRISPAWN_OK)
-        status = write_picture(work);
-    /* The options have been checked, so the fault is in a row. */
-    if (status == TRISPAWN_ERROR_INVALID && !work->svg)
-        status = cli_fail(TRISPAWN_ERROR_FILE, "%s: %s", path, trispawn_last_error(work->context));
-    cli_free_table(&table);
-    work->table = NULL;
-    return status;
+static trispawn_status write_picture(job *work, bool svg) {
+    trispawn_requests *all = work->requests;
+    if (svg) {
+        trispawn_set_progress(work->context, work->progress, "writing");
+        return trispawn_write_svg(work->context, &all->draw, all->layers, all->layer_count,
+                                  &all->frame, work->recipe, write_bytes, work);
+    }
+    TS_TRY(cli_choose_memory(work->context, all, 1));
+    trispawn_status status = write_raster(work);
+    return ts_falls_back(work->context, status, &all->frame.memory) ? write_raster(work) : status;
+}
+
+bool cli_is_picture_name(const char *path) {
+    return trispawn_format_of_path(path) != TRISPAWN_FORMAT_AUTO ||
+           cli_has_extension(path, "svg") || cli_is_stream(path);
 }
 
 /* Everything that can be refused is refused before the work starts. */
-static trispawn_status run_render(cli_call *call) {
-    job work = {.context = call->context, .encode = TRISPAWN_ENCODE_DESC_INIT};
-    bool from_csv = cli_draws_csv(call);
-    const char *path;
-    CLI_TRY(cli_resolve(call, cli_stages_drawn(call), &work.picture));
-    CLI_TRY(cli_encode_flags(call, &work.encode));
-    CLI_TRY(cli_required(call, "output", &path));
-    CLI_TRY(choose_format(&work, path));
-    if (work.picture.draw.rule == TRISPAWN_RULE_IDS && work.encode.format == TRISPAWN_FORMAT_JPEG)
+trispawn_status cli_write_picture(cli_call *call, const char *path) {
+    trispawn_requests requests;
+    job work = {call->context, call->progress, &requests, TRISPAWN_ENCODE_DESC_INIT,
+                .recipe = NULL};
+    bool svg = cli_has_extension(path, "svg");
+    if (!cli_is_picture_name(path))
+        return cli_invalid("the output '%s' must end in .png, .jpg, .bmp, .tga or .svg", path);
+    work.encode.format = trispawn_format_of_path(path);
+    TS_TRY(cli_encode_flags(call, &work.encode));
+    TS_TRY(cli_only_for(call, "encoder", !svg, "a PNG"));
+    TS_TRY(cli_resolve(call, &requests));
+    cli_note_pictures(&requests);
+    if (requests.draw.rule == TRISPAWN_RULE_IDS && work.encode.format == TRISPAWN_FORMAT_JPEG)
         return cli_invalid("a JPEG would spoil an id map: use a PNG");
-    if (!work.svg)
-        CLI_TRY(trispawn_check_encode(call->context, &work.encode, &work.picture.frame, NULL));
-    else if (work.picture.draw.rule == TRISPAWN_RULE_IDS)
-        return cli_invalid("an SVG cannot hold an id map: use a PNG");
-    else if (work.picture.draw.shutter > 0)
-        return cli_invalid("an SVG cannot hold the blur of --shutter: use a PNG, or --streak");
-    CLI_TRY(cli_sink_open(&work.sink, call->context, path, true));
-    trispawn_status status =
-        from_csv ? TRISPAWN_OK : cli_choose_memory(call->context, &work.picture, 1);
+    if (!svg)
+        TS_TRY(trispawn_check_encode(call->context, &work.encode, &requests.frame, NULL));
+    TS_TRY(cli_sink_open(&work.sink, call->context, path, true));
+    trispawn_status status = cli_recipe_text(call->recipe, &work.recipe);
     if (status == TRISPAWN_OK)
-        status = cli_recipe_text(call->recipe, &work.recipe);
-    if (status == TRISPAWN_OK)
-        status = from_csv ? write_picture_of_csv(&work, call) : write_picture(&work);
-    if (cli_falls_back(call, status, &work.picture.frame.memory))
-        status = write_picture(&work);
+        status = write_picture(&work, svg);
+    /* The options have been checked, so the fault is in a row. */
+    if (status == TRISPAWN_ERROR_INVALID && call->table && !svg)
+        status = cli_fail(TRISPAWN_ERROR_FILE, "%s: %s", call->table->name,
+                          trispawn_last_error(call->context));
     free(work.recipe);
-    return cli_sink_close(&work.sink, status);
+    return cli_sink_close(&work.sink, work.write_status ? work.write_status : status);
+}
+
+static trispawn_status run_render(cli_call *call) {
+    const char *path;
+    TS_TRY(cli_required(call, "output", &path));
+    return cli_write_picture(call, path);
 }
 
 static trispawn_status run_draw(cli_call *call) {
-    if (!cli_draws_csv(call))
+    if (!cli_draws_table(call))
         return cli_invalid("a CSV file is needed, or an NPY; usage: trispawn draw %s",
                            cli_draw.usage);
     return run_render(call);
@@ -132,14 +116,14 @@ const cli_command cli_render = {.name = "render",
                                 .summary = "draw one scene",
                                 .example = "--preset confetti --size 1920x1080 -o picture.png",
                                 .flags = FLAGS,
-                                .stages = TRISPAWN_STAGE_SPAWN | TRISPAWN_STAGE_DRAW,
+                                .stages = CLI_BOTH_STAGES,
                                 .run = run_render};
 
 const cli_command cli_draw = {.name = "draw",
                               .usage = "FILE.csv [options] -o picture.png",
-                              .summary = "draw the particles or triangles in a CSV or NPY file",
+                              .summary = "draw a CSV or NPY table; options give what it lacks",
                               .example = "particles.csv --outline white -o picture.svg",
                               .flags = FLAGS,
-                              .stages = TRISPAWN_STAGE_DRAW,
+                              .stages = CLI_BOTH_STAGES,
                               .takes_file = true,
                               .run = run_draw};

@@ -1,19 +1,17 @@
-/* Messages, progress and signals. */
-#include <signal.h>
+/* Messages and progress. */
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdatomic.h>
-#include <stdio.h>
-#include <time.h>
-#include <unistd.h>
 
 #include "cli/cli.h"
 
 static const double FIRST_PROGRESS_SECONDS = 0.5, PROGRESS_SECONDS = 0.1;
 
-static atomic_int caught_signal;
+static const char BAR[] = "########################";
+
 static atomic_bool error_reported;
 
-/* Guarded by stderr's lock. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards stderr, and this: */
 static struct {
     double due;
     bool shown;
@@ -32,10 +30,11 @@ __attribute__((format(printf, 1, 0))) static void print_line(const char *format,
     for (char *at = line; *at; at++)
         if ((unsigned char)*at < ' ')
             *at = '?';
-    flockfile(stderr);
+    pthread_mutex_lock(&lock);
     clear_progress();
     (void)fprintf(stderr, "trispawn: %s\n", line);
-    funlockfile(stderr);
+    (void)fflush(stderr);
+    pthread_mutex_unlock(&lock);
 }
 
 void cli_note(const char *format, ...) {
@@ -46,7 +45,7 @@ void cli_note(const char *format, ...) {
 }
 
 void cli_error(const char *format, ...) {
-    if (cli_interrupted() || atomic_exchange(&error_reported, true))
+    if (ts_interrupted() || atomic_exchange(&error_reported, true))
         return;
     va_list args;
     va_start(args, format);
@@ -54,51 +53,32 @@ void cli_error(const char *format, ...) {
     va_end(args);
 }
 
-static void remember_signal(int number) {
-    atomic_store(&caught_signal, number);
-}
-
-/* Without SA_RESTART, a read or write that waits on a pipe gives up. A second signal kills. */
-void cli_catch_signals(void) {
-    static const int STOPPING[] = {SIGINT, SIGTERM, SIGHUP};
-    struct sigaction action = {.sa_handler = remember_signal, .sa_flags = (int)SA_RESETHAND}, old;
-    for (size_t i = 0; i < CLI_COUNT_OF(STOPPING); i++)
-        if (sigaction(STOPPING[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN) /* nohup */
-            (void)sigaction(STOPPING[i], &action, NULL);
-}
-
-void cli_catch_write_errors(void) {
-    (void)signal(SIGPIPE, SIG_IGN);
-    (void)signal(SIGXFSZ, SIG_IGN);
-}
-
-bool cli_interrupted(void) {
-    return atomic_load(&caught_signal) != 0;
+trispawn_status cli_check_file(int error, const char *doing, const char *path) {
+    return error ? cli_fail(TRISPAWN_ERROR_FILE, "cannot %s %s: %s", doing, path, strerror(error))
+                 : TRISPAWN_OK;
 }
 
 int cli_progress(void *label, double done) {
-    struct timespec clock;
-    (void)clock_gettime(CLOCK_MONOTONIC, &clock);
-    double now = (double)clock.tv_sec + (double)clock.tv_nsec * 1e-9;
-    flockfile(stderr);
+    double now = ts_seconds();
+    pthread_mutex_lock(&lock);
     if (progress_line.due == 0) {
         progress_line.due = now + FIRST_PROGRESS_SECONDS;
     } else if (now >= progress_line.due) {
         progress_line.due = now + PROGRESS_SECONDS;
-        progress_line.shown = isatty(STDERR_FILENO);
+        progress_line.shown = ts_is_terminal(stderr);
         if (progress_line.shown)
-            (void)fprintf(stderr, "\r%s %3d%%\033[K", label ? (const char *)label : "working",
-                          (int)(done * 100));
+            (void)fprintf(stderr, "\r%s [%-*.*s] %3d%%\033[K",
+                          label ? (const char *)label : "working", (int)strlen(BAR),
+                          (int)(done * (double)strlen(BAR)), BAR, (int)(done * 100));
+        (void)fflush(stderr);
     }
-    funlockfile(stderr);
-    return cli_interrupted();
+    pthread_mutex_unlock(&lock);
+    return ts_interrupted();
 }
 
 int cli_finish(trispawn_status status, const trispawn_context *context) {
     clear_progress();
-    /* Dying of the signal, rather than exiting, also stops a shell's loop. */
-    if (cli_interrupted())
-        (void)raise(atomic_load(&caught_signal));
+    ts_die_if_interrupted();
     if (status == TRISPAWN_OK)
         return 0;
     cli_error("%s", trispawn_last_error(context));

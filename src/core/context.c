@@ -1,7 +1,8 @@
 #include <stdlib.h>
 
 #include "core/gpu.h"
-#include "core/processor.h"
+#include "core/graphs.h"
+#include "core/os/os.h"
 #include "core/request.h"
 
 TS_DEFINE_INIT(trispawn_context_desc, desc, TRISPAWN_CONTEXT_DESC_INIT)
@@ -47,7 +48,8 @@ void trispawn_context_destroy(trispawn_context *context) {
     ts_pool_destroy(context->pool);
     for (int use = 0; use < TS_USE_COUNT; use++)
         for (int space = 0; space < TS_SPACE_COUNT; space++)
-            ts_release((ts_space)space, context->scratch[use].in[space].data);
+            ts_release_block((ts_space)space, &context->scratch[use].in[space]);
+    ts_graphs_stop(context);
     ts_gpu_stop(context);
     free(context);
 }
@@ -104,6 +106,6 @@ trispawn_status trispawn_describe_gpu(trispawn_context *context, int32_t index,
     TS_TRY(ts_enter(context));
     TS_TRY(ts_read_struct(context, &own, info, "info"));
     TS_TRY(ts_gpu_describe(context, index, &own));
-    ts_write_struct(info, &own);
+    *info = own;
     return TRISPAWN_OK;
 }

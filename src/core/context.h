@@ -28,6 +28,7 @@ struct trispawn_context {
         unsigned long long owner; /* identifies the CUDA context that the scratch belongs to */
         void *stream;
         uint64_t *fault; /* pinned: the ts_fault that a kernel found since the last wait, or 0 */
+        ts_shared *shared_fault; /* set once a CUDA graph may write there too */
         const void *on_host[32]; /* the latest pointers that the driver did not know as its own */
         uint32_t looked_up;
     } cuda;

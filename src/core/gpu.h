@@ -18,12 +18,14 @@ trispawn_status ts_gpu_allocate(trispawn_context *context, ts_space space, size_
                                 void **data);
 void ts_gpu_release(ts_space space, void *data);
 
+trispawn_status ts_gpu_clear(trispawn_context *context, void *data, size_t bytes);
+
 /* Refuses a pointer that is not in `memory`. `name` is the caller's field. */
 trispawn_status ts_gpu_check_pointer(trispawn_context *context, const void *pointer,
                                      trispawn_memory memory, const char *name);
 
 /* Queues a copy of `rows` rows in any direction. Pageable host memory may be reused at once after
- * an upload; a download needs ts_gpu_wait. */
+ * an upload; a download needs ts_gpu_wait. A capture takes only copies within the GPU. */
 trispawn_status ts_gpu_copy(trispawn_context *context, void *to, size_t to_pitch, const void *from,
                             size_t from_pitch, size_t row_bytes, size_t rows);
 

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <trispawn/math/exact.h>
 
 #include "core/linkage.h"
 #include "core/simd.h"
@@ -24,6 +25,18 @@ TS_LANES_INLINE ts_lanes ts_lanes_sqrt(ts_lanes a) {
 TS_LANES_INLINE ts_word_lanes ts_gather(const uint32_t *table, ts_int_lanes index) {
     return __ldg(table + index);
 }
+TS_LANES_INLINE void ts_weigh_texels(const ts_word_lanes texels[4], ts_word_lanes across,
+                                     ts_word_lanes down, ts_int_lanes sums[4]) {
+    uint32_t pair = across * 0xFFFF + 128, lower = pair * down, upper = pair * 256 - lower;
+#pragma unroll
+    for (int i = 0; i < 2; i++) {
+        uint32_t top = __byte_perm(texels[0], texels[1], i ? 0x7362 : 0x5140);
+        uint32_t bottom = __byte_perm(texels[2], texels[3], i ? 0x7362 : 0x5140);
+        sums[2 * i] = (int32_t)__dp2a_lo(upper, top, __dp2a_lo(lower, bottom, 0u));
+        sums[2 * i + 1] = (int32_t)__dp2a_hi(upper, top, __dp2a_hi(lower, bottom, 0u));
+    }
+}
+
 TS_LANES_INLINE ts_lanes ts_pick(ts_int_lanes sign, ts_lanes negative, ts_lanes otherwise) {
     return sign < 0 ? negative : otherwise;
 }
@@ -61,6 +74,14 @@ TS_LANES_INLINE ts_int_lanes ts_nonzero(ts_int_lanes a) {
 TS_LANES_INLINE ts_lanes ts_saturate(ts_lanes a) {
     return __saturatef(a);
 }
+TS_LANES_INLINE ts_lanes ts_positive_share(ts_lanes a) {
+    return __saturatef(a);
+}
+
+TS_LANES_INLINE ts_lanes ts_if_at_least(ts_lanes a, float least, ts_lanes value) {
+    return a >= least ? value : 0;
+}
+
 TS_LANES_INLINE ts_lanes ts_saturate_to(ts_lanes a, ts_lanes top) {
     return fminf(__saturatef(a), top);
 }
@@ -96,9 +117,11 @@ TS_INLINE ts_lanes ts_splat(float value) {
 TS_INLINE ts_lanes ts_to_float(ts_int_lanes a) {
     return __builtin_convertvector(a, ts_lanes);
 }
+#ifndef __wasm_simd128__
 TS_INLINE ts_int_lanes ts_to_int(ts_lanes a) {
     return __builtin_convertvector(a, ts_int_lanes);
 }
+#endif
 /* Negative where `a` has its sign bit. */
 TS_INLINE ts_int_lanes ts_sign_of(ts_lanes a) {
     return (ts_int_lanes)a;
@@ -198,6 +221,9 @@ TS_INLINE ts_int_lanes ts_pack(ts_lanes red, ts_lanes green, ts_lanes blue, ts_i
                                              _mm256_broadcastsi128_si256(by_pixel));
 }
 
+#elif defined(__wasm_simd128__)
+#include "core/lanes_wasm.h"
+
 #else
 
 TS_INLINE ts_lanes ts_lanes_sqrt(ts_lanes a) {
@@ -227,7 +253,7 @@ TS_INLINE ts_lanes ts_pick(ts_int_lanes sign, ts_lanes negative, ts_lanes otherw
 TS_INLINE ts_lanes ts_lanes_fma(ts_lanes a, ts_lanes b, ts_lanes c) {
 #pragma GCC unroll 8
     for (int lane = 0; lane < TS_LANES; lane++)
-        c[lane] = fmaf(a[lane], b[lane], c[lane]);
+        c[lane] = trispawn_fma(a[lane], b[lane], c[lane]);
     return c;
 }
 
@@ -283,9 +309,48 @@ TS_INLINE ts_lanes ts_if_at_least(ts_lanes a, float least, ts_lanes value) {
     return _mm512_maskz_mov_ps(_mm512_cmp_ps_mask(a, ts_splat(least), _CMP_GE_OQ), value);
 #elif defined(TS_AVX2)
     return _mm256_and_ps(_mm256_cmp_ps(a, ts_splat(least), _CMP_GE_OQ), value);
+#elif defined(__wasm_simd128__)
+    return (ts_lanes)((a >= least) & (ts_int_lanes)value);
 #else
     return ts_pick(ts_sign_of(a - least), ts_splat(0), value);
 #endif
+}
+
+/* Each word holds two values below 2^15. */
+TS_INLINE ts_int_lanes ts_dot_pairs(ts_word_lanes a, ts_word_lanes b) {
+#if defined(TS_AVX512)
+    return (ts_int_lanes)_mm512_madd_epi16((__m512i)a, (__m512i)b);
+#elif defined(TS_AVX2)
+    return (ts_int_lanes)_mm256_madd_epi16((__m256i)a, (__m256i)b);
+#elif defined(__wasm_simd128__)
+    return TS_BY_HALVES2(wasm_i32x4_dot_i16x8, a, b);
+#else
+    return (ts_int_lanes)((a & 0xFFFF) * (b & 0xFFFF) + (a >> 16) * (b >> 16));
+#endif
+}
+
+/* Bilinear sums of each channel of a square of packed texels, whose weights add up to 2^15.
+ * `across` is in 128ths and `down` in 256ths. */
+TS_INLINE void ts_weigh_texels(const ts_word_lanes texels[4], ts_word_lanes across,
+                               ts_word_lanes down, ts_int_lanes sums[4]) {
+    const ts_word_lanes weights = (256 - down) | down << 16;
+    TS_UNROLL
+    for (int i = 0; i < 2; i++) {
+        ts_word_lanes rows[2];
+        TS_UNROLL
+        for (size_t k = 0; k < 2; k++) {
+            ts_word_lanes left = texels[2 * k] >> 8 * i & 0xFF00FF,
+                          right = texels[2 * k + 1] >> 8 * i & 0xFF00FF;
+            rows[k] = left * 128 + (right - left) * across;
+        }
+        sums[i] = ts_dot_pairs((rows[0] & 0xFFFF) | rows[1] << 16, weights);
+        sums[2 + i] = ts_dot_pairs(rows[0] >> 16 | (rows[1] & 0xFFFF0000), weights);
+    }
+}
+
+/* ts_saturate for a value that is at most 1. */
+TS_INLINE ts_lanes ts_positive_share(ts_lanes a) {
+    return ts_lanes_max(a, ts_splat(0));
 }
 
 /* Clamps to 0..top, where top is at most 1. */

@@ -1,18 +1,18 @@
 /* A context's worker threads. They start as loops need them, and sleep between loops. */
 #include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "core/context.h"
+#include "core/os/os.h"
 
 enum { STACK_BYTES = 1 << 20 };
 
 struct ts_pool {
     pthread_mutex_t lock;
     pthread_cond_t work, idle;
-    pid_t process;
+    long process;
+    uint32_t wanted;
     uint32_t started, named; /* threads made, and those that have taken a worker number */
     uint32_t openings, busy; /* threads that may still join the loop, and those in it */
     bool closing;
@@ -58,28 +58,24 @@ static ts_pool *create_pool(uint32_t threads) {
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->work, NULL);
     pthread_cond_init(&pool->idle, NULL);
-    pool->process = getpid();
+    pool->process = ts_process_id();
     return pool;
 }
 
-/* Workers block every signal, so that a program's handlers run on its own threads. */
-static void start_threads(ts_pool *pool, uint32_t wanted) {
+static void start_threads(void *user) {
+    ts_pool *pool = user;
     pthread_attr_t attributes;
-    if (pool->started >= wanted || pthread_attr_init(&attributes) != 0)
+    if (pthread_attr_init(&attributes) != 0)
         return;
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    sigset_t all, previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    while (pool->started < wanted &&
+    while (pool->started < pool->wanted &&
            pthread_create(&pool->threads[pool->started], &attributes, serve, pool) == 0)
         pool->started++;
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
     pthread_attr_destroy(&attributes);
 }
 
 static ts_pool *pool_of(trispawn_context *context) {
-    if (context->pool && context->pool->process != getpid()) {
+    if (context->pool && context->pool->process != ts_process_id()) {
         ts_pool_destroy(context->pool);
         context->pool = NULL;
     }
@@ -104,7 +100,9 @@ void ts_parallel_for(trispawn_context *context, size_t count, ts_task_fn task, v
     pool->openings = workers - 1;
     pthread_cond_broadcast(&pool->work);
     pthread_mutex_unlock(&pool->lock);
-    start_threads(pool, workers - 1);
+    pool->wanted = workers - 1;
+    if (pool->started < pool->wanted)
+        ts_without_signals(start_threads, pool);
 
     run_tasks(pool, 0);
 
@@ -117,7 +115,7 @@ void ts_parallel_for(trispawn_context *context, size_t count, ts_task_fn task, v
 
 void ts_pool_destroy(ts_pool *pool) {
     /* After a fork the child has the pool's memory but none of its threads. */
-    if (pool && pool->process == getpid()) {
+    if (pool && pool->process == ts_process_id()) {
         pthread_mutex_lock(&pool->lock);
         pool->closing = true;
         pthread_cond_broadcast(&pool->work);

@@ -9,20 +9,13 @@ trispawn_status ts_read_struct(trispawn_context *context, void *own, const void 
     size_t own_size, given_size;
     memcpy(&own_size, own, sizeof own_size);
     memcpy(&given_size, given, sizeof given_size);
-    if (given_size <= sizeof given_size || given_size > own_size || given_size % sizeof(void *))
+    if (given_size != own_size)
         return ts_invalid(context,
-                          "%s.size is %zu, not %zu: start from its _INIT macro, and use a library "
-                          "as new as the header",
+                          "%s.size is %zu, not %zu: start from its _INIT macro, and build the "
+                          "program with the header of this library, version " TRISPAWN_VERSION,
                           name, given_size, own_size);
-    memcpy(own, given, given_size);
-    memcpy(own, &own_size, sizeof own_size);
+    memcpy(own, given, own_size);
     return TRISPAWN_OK;
-}
-
-void ts_write_struct(void *given, const void *own) {
-    size_t size;
-    memcpy(&size, given, sizeof size);
-    memcpy((char *)given + sizeof size, (const char *)own + sizeof size, size - sizeof size);
 }
 
 trispawn_status ts_check_layer_count(trispawn_context *context, const trispawn_layer *layers,
@@ -64,6 +57,14 @@ trispawn_status ts_copy_rows(trispawn_context *context, bool on_gpu, void *to, s
     else
         for (size_t row = 0; row < rows; row++)
             memmove((char *)to + row * to_pitch, (const char *)from + row * from_pitch, row_bytes);
+    return TRISPAWN_OK;
+}
+
+trispawn_status ts_clear(trispawn_context *context, trispawn_memory memory, void *data,
+                         size_t bytes) {
+    if (memory == TRISPAWN_MEMORY_DEVICE)
+        return ts_gpu_clear(context, data, bytes);
+    memset(data, 0, bytes);
     return TRISPAWN_OK;
 }
 

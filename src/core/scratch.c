@@ -2,44 +2,70 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "core/context.h"
 #include "core/gpu.h"
-
-enum { HUGE_PAGE = 2 << 20 };
+#include "core/graphs.h"
+#include "core/os/os.h"
 
 trispawn_status ts_allocate(trispawn_context *context, ts_space space, size_t bytes, void **data) {
     *data = NULL;
     bytes = TS_MAX(bytes, 1);
-    if (space != TS_SPACE_HOST)
+    if (space != TS_SPACE_HOST) {
+        TS_TRY(ts_gpu_outside_capture(context, "allocates"));
+        ts_graphs_collect(context);
         return ts_gpu_allocate(context, space, bytes, data);
-    bool large = bytes >= HUGE_PAGE;
-    if (posix_memalign(data, large ? HUGE_PAGE : TS_CACHE_LINE, bytes) != 0)
+    }
+    *data = ts_allocate_aligned(bytes);
+    if (!*data)
         return ts_fail(context, TRISPAWN_ERROR_MEMORY, "out of memory: %zu bytes needed", bytes);
-#ifdef MADV_HUGEPAGE
-    /* Faulting a 4K frame in by small pages takes longer than drawing it. */
-    if (large)
-        (void)madvise(*data, bytes, MADV_HUGEPAGE);
-#endif
     return TRISPAWN_OK;
 }
 
 void ts_release(ts_space space, void *data) {
     if (space == TS_SPACE_HOST)
-        free(data);
+        ts_free_aligned(data);
     else if (data)
         ts_gpu_release(space, data);
 }
 
+void ts_release_block(ts_space space, ts_block *block) {
+    if (block->shared)
+        ts_let_go(block->shared);
+    else
+        ts_release(space, block->data);
+    *block = (ts_block){0};
+}
+
+/* The calls of one capture run in order, and so can work in one block. */
+static trispawn_status reserve_for_graph(trispawn_context *context, ts_scratch *scratch,
+                                         uint64_t capture, size_t bytes, void *data) {
+    ts_block *cache = &scratch->in[TS_SPACE_DEVICE], *block = &scratch->of_graph;
+    if (cache->key && cache->bytes >= bytes) {
+        block = cache;
+        TS_TRY(ts_graph_share(context, block));
+    } else if (scratch->capture != capture || block->bytes < bytes) {
+        scratch->capture = 0;
+        TS_TRY(ts_graph_allocate(context, bytes, &block->data));
+        block->bytes = bytes;
+        scratch->capture = capture;
+    }
+    memcpy(data, &block->data, sizeof block->data);
+    return TRISPAWN_OK;
+}
+
 trispawn_status ts_reserve(trispawn_context *context, ts_use use, ts_space space, size_t bytes,
                            void *data) {
+    uint64_t capture = space == TS_SPACE_HOST ? 0 : ts_current_capture(context);
+    if (capture) /* pinned memory is for results that the host waits for */
+        return space == TS_SPACE_DEVICE
+                   ? reserve_for_graph(context, &context->scratch[use], capture, bytes, data)
+                   : ts_gpu_outside_capture(context, "waits for the GPU");
     ts_block *block = &context->scratch[use].in[space];
-    if (!block->data || block->bytes < bytes) {
+    if (!block->data || block->bytes < bytes || block->shared) {
         if (space != TS_SPACE_HOST)
             TS_TRY(ts_gpu_outside_capture(context, "allocates"));
-        ts_release(space, block->data);
-        *block = (ts_block){0};
+        ts_release_block(space, block);
         TS_TRY(ts_allocate(context, space, bytes, &block->data));
         block->bytes = bytes;
     }
@@ -72,5 +98,6 @@ trispawn_status ts_cached_table(trispawn_context *context, ts_use use, trispawn_
         wanted->key = key;
     }
     *words = wanted->data;
-    return TRISPAWN_OK;
+    bool captured = memory == TRISPAWN_MEMORY_DEVICE && ts_current_capture(context);
+    return captured ? ts_graph_share(context, wanted) : TRISPAWN_OK;
 }

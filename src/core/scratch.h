@@ -27,10 +27,13 @@ typedef enum ts_use {
     /* draw */
     TS_USE_DRAW_TEXTURE = TS_USE_SPAWN_COLORS + TRISPAWN_MAX_LAYERS, /* likewise */
     TS_USE_DRAW_SOURCE = TS_USE_DRAW_TEXTURE + TRISPAWN_MAX_LAYERS,
-    TS_USE_DRAW_MOMENT,
+    TS_USE_DRAW_MOVED,
+    TS_USE_DRAW_BLUR,
     TS_USE_DRAW_FRAME,
-    TS_USE_DRAW_BACKDROP,
-    TS_USE_DRAW_GROUNDS,
+    TS_USE_DRAW_FULL_FRAME,
+    TS_USE_DRAW_SCENE_BACKGROUNDS,
+    TS_USE_DRAW_LEASE,
+    TS_USE_DRAW_LEASED,
     TS_USE_DRAW_SHAPES,
     TS_USE_DRAW_FIGURES,
     TS_USE_DRAW_BASIS,
@@ -39,31 +42,49 @@ typedef enum ts_use {
     TS_USE_DRAW_TILES,
     TS_USE_DRAW_WORKERS,
     /* label */
+    TS_USE_LABEL_CATEGORIES,
     TS_USE_LABEL_SHAPES,
     TS_USE_LABEL_CODERS,
     TS_USE_LABEL_TEXT,
     TS_USE_LABEL_MASKS,
+    TS_USE_LABEL_SIGHTINGS,
+    TS_USE_LABEL_OPACITIES,
+    TS_USE_LABEL_REDRAWN,
+    /* fit */
+    TS_USE_FIT_MOVES,
+    TS_USE_FIT_BLOCKS,
+    TS_USE_FIT_WORKERS,
+    TS_USE_FIT_STAGING,
+    TS_USE_FIT_PARTICLES,
     /* encode */
     TS_USE_ENCODE_WORK,
     TS_USE_ENCODE_CHUNKS,
     TS_USE_ENCODE_BANDS,
     TS_USE_ENCODE_ROUND,
     TS_USE_ENCODE_FILE,
-    TS_USE_ENCODE_FILM,
+    TS_USE_ENCODE_APNG,
     TS_USE_COUNT
 } ts_use;
+
+typedef struct ts_shared ts_shared;
 
 typedef struct ts_block {
     void *data;
     size_t bytes;
-    uint64_t key; /* what a cache holds; its user sets it, and growing resets it to 0 */
+    /* What a cache holds; its user sets it, and a new block resets it to 0. On the GPU only an
+     * upload may fill a cache: a capture refuses those, and so can share the block. */
+    uint64_t key;
+    ts_shared *shared; /* set once a CUDA graph reads the block too */
 } ts_block;
 
 typedef struct ts_scratch {
     ts_block in[TS_SPACE_COUNT];
+    ts_block of_graph; /* stands in for device memory during `capture`, whose graph owns it */
+    uint64_t capture;
 } ts_scratch;
 
-/* Sets the pointer at `data` to at least `bytes`, aligned to 64. Growing loses the contents. */
+/* Sets the pointer at `data` to at least `bytes`, aligned to 64. Growing loses the contents, and on
+ * the GPU they outlast a public call only if they have a key. */
 trispawn_status ts_reserve(trispawn_context *context, ts_use use, ts_space space, size_t bytes,
                            void *data);
 
@@ -83,6 +104,9 @@ trispawn_status ts_cached_table(trispawn_context *context, ts_use use, trispawn_
 
 trispawn_status ts_allocate(trispawn_context *context, ts_space space, size_t bytes, void **data);
 void ts_release(ts_space space, void *data);
+
+/* Leaves it empty. */
+void ts_release_block(ts_space space, ts_block *block);
 
 TS_END_C
 

@@ -10,7 +10,7 @@ static trispawn_status draw_staged(ts_draw_job job) {
                       job.frame.frame_pitch * job.frame.count, &job.frame.pixels));
     if (job.desc.background == TRISPAWN_BACKGROUND_FRAME)
         TS_TRY(ts_copy_frame(job.context, &job.frame, &target));
-    TS_TRY(ts_expose(&job));
+    TS_TRY(ts_draw_with_shutter(&job));
     TS_TRY(ts_copy_frame(job.context, &target, &job.frame));
     return ts_gpu_wait(job.context);
 }
@@ -18,7 +18,7 @@ static trispawn_status draw_staged(ts_draw_job job) {
 static trispawn_status draw_on_backend(ts_draw_job *job) {
     if (job->frame.memory != job->backend)
         return draw_staged(*job);
-    TS_TRY(ts_expose(job));
+    TS_TRY(ts_draw_with_shutter(job));
     bool copied = job->backend == TRISPAWN_MEMORY_DEVICE && ts_job_reads(job, TRISPAWN_MEMORY_HOST);
     return copied ? ts_gpu_wait(job->context) : TRISPAWN_OK;
 }
@@ -75,98 +75,22 @@ static trispawn_status try_for_room(trispawn_context *context, const trispawn_fr
     return TRISPAWN_OK;
 }
 
-trispawn_status trispawn_choose_memory_for_layers(trispawn_context *context,
-                                                  const trispawn_draw_desc *desc,
-                                                  const trispawn_layer *layers, uint32_t count,
-                                                  const trispawn_frame *frame, uint64_t frames,
-                                                  trispawn_memory *memory) {
-    ts_layer own[TRISPAWN_MAX_LAYERS];
-    ts_draw_job job = {.context = context, .layers = own};
+trispawn_status trispawn_choose_memory(trispawn_context *context, const trispawn_spawn_desc *scene,
+                                       const trispawn_draw_desc *desc, const trispawn_frame *frame,
+                                       uint64_t frames, trispawn_memory *memory) {
+    ts_layer own;
+    ts_draw_job job = {.context = context, .layers = &own};
     TS_TRY(ts_enter(context));
-    if (!memory)
-        return ts_invalid(context, "memory is NULL");
+    if (!scene || !memory)
+        return ts_invalid(context, "%s is NULL", scene ? "memory" : "spawn_desc");
     TS_TRY(ts_read_frame_layout(context, &job.frame, frame));
     job.frame.memory = TRISPAWN_MEMORY_HOST;
     job.frame.count = 1;
-    TS_TRY(ts_read_draw_job(&job, desc, layers, count));
+    TS_TRY(
+        ts_read_draw_job(&job, desc, &(trispawn_layer){sizeof(trispawn_layer), .scene = scene}, 1));
     TS_TRY(ts_choose_draw_backend(&job, frames, true));
     if (job.backend == TRISPAWN_MEMORY_DEVICE && context->device == TRISPAWN_DEVICE_AUTO)
         (void)ts_falls_back(context, try_for_room(context, &job.frame), &job.backend);
     *memory = job.backend;
-    return TRISPAWN_OK;
-}
-
-trispawn_status trispawn_choose_memory(trispawn_context *context, const trispawn_spawn_desc *scene,
-                                       const trispawn_draw_desc *desc, const trispawn_frame *frame,
-                                       uint64_t frames, trispawn_memory *memory) {
-    trispawn_layer layer = {.size = sizeof layer, .scene = scene};
-    TS_TRY(ts_enter(context));
-    if (!scene)
-        return ts_invalid(context, "spawn_desc is NULL");
-    return trispawn_choose_memory_for_layers(context, desc, &layer, 1, frame, frames, memory);
-}
-
-static trispawn_status give_corners(trispawn_context *context, const trispawn_draw_desc *given,
-                                    const trispawn_particles *particles, ts_corners_out out,
-                                    const char *name) {
-    trispawn_draw_desc desc;
-    ts_source source = {0};
-    const void *to = out.corners ? (const void *)out.corners : out.vertices;
-    TS_TRY(ts_enter(context));
-    TS_TRY(ts_read_drawn_particles(context, &source, particles));
-    TS_TRY(ts_read_draw_desc(context, &desc, given));
-    if (source.particles.sides || source.particles.inner)
-        return ts_invalid(context, "%s are for triangles, but the particles have other shapes",
-                          name);
-    if (source.particles.count == 0)
-        return TRISPAWN_OK;
-    if (!to)
-        return ts_invalid(context, "%s is NULL", name);
-    TS_TRY(ts_check_pointer(context, to, sizeof(float), source.particles.memory, name));
-    source.time = desc.epoch + desc.time;
-    source.scale = desc.scale;
-    return TS_BACKEND(source.particles.memory, corners)(context, &source, source.particles.count,
-                                                        out);
-}
-
-trispawn_status trispawn_corners(trispawn_context *context, const trispawn_draw_desc *desc,
-                                 const trispawn_particles *particles, float *corners) {
-    return give_corners(context, desc, particles, (ts_corners_out){.corners = corners}, "corners");
-}
-
-trispawn_status trispawn_vertices(trispawn_context *context, const trispawn_draw_desc *desc,
-                                  const trispawn_particles *particles, trispawn_vertex *vertices) {
-    return give_corners(context, desc, particles, (ts_corners_out){.vertices = vertices},
-                        "vertices");
-}
-
-trispawn_status trispawn_contours(trispawn_context *context, const trispawn_draw_desc *given,
-                                  const trispawn_layer *layer, float inset,
-                                  trispawn_contour *contours) {
-    trispawn_layer own = TRISPAWN_LAYER_INIT;
-    trispawn_draw_desc desc;
-    ts_source source = {0};
-    TS_TRY(ts_enter(context));
-    TS_TRY(ts_read_struct(context, &own, layer, "layer"));
-    TS_TRY(own.triangles ? ts_read_triangles(context, &source, own.triangles)
-                         : ts_read_drawn_particles(context, &source, own.particles));
-    TS_TRY(ts_read_draw_desc(context, &desc, given));
-    if (source.particles.memory != TRISPAWN_MEMORY_HOST ||
-        (!contours && source.particles.count > 0))
-        return ts_invalid(context, "contours and the layer's arrays must be in host memory");
-    if (!(inset >= 0 && isfinite(inset)))
-        return ts_invalid(context, "inset is %g, but must be finite and 0 or more", inset);
-    source.time = desc.epoch + desc.time;
-    source.scale = desc.scale;
-    for (size_t i = 0; i < source.particles.count; i++) {
-        trispawn_contour whole;
-        bool is_shape;
-        if (!ts_contour_at(&source, i, inset > 0 ? &whole : contours + i, &is_shape).finite ||
-            !is_shape)
-            return ts_report_fault(context,
-                                   ts_fault(is_shape ? TS_FAULT_NOT_FINITE : TS_FAULT_NO_SHAPE, i));
-        if (inset > 0)
-            ts_inset(&whole, inset, contours + i);
-    }
     return TRISPAWN_OK;
 }

@@ -11,8 +11,8 @@ static trispawn_status survey_layer(ts_draw_job *job, uint32_t layer) {
     uint64_t count = job->layers[layer].count, sample = TS_MIN(count, SAMPLE);
     ts_pass pass = {.frame = job->frame, .bottom = job->frame.height};
     pass.frame.count = 1;
-    TS_TRY(ts_fetch_slice(job, TRISPAWN_MEMORY_HOST, layer, 0, count - sample, (uint32_t)sample,
-                          &pass));
+    TS_TRY(ts_fetch_slices(job, TRISPAWN_MEMORY_HOST, 0,
+                           &(ts_slice){layer, (uint32_t)sample, count - sample}, 1, &pass));
     pass.style.wraps = 0;
     pass.style.outline_width = 0;
     double share = (double)count / TS_MAX(pass.count, 1) / job->frame.width / job->frame.height;
@@ -22,18 +22,22 @@ static trispawn_status survey_layer(ts_draw_job *job, uint32_t layer) {
         ts_figure figure;
         ts_point points[TRISPAWN_MAX_CORNERS];
         ts_box box =
-            pass.style.corners
+            pass.style.primitive == TS_SOFT_DISCS
+                ? ts_fill_soft_slot(&pass, 0, slot, &shape, &fault)
+            : pass.style.primitive == TS_FIGURES
                 ? ts_fill_figure_slot(&pass, 0, slot, (ts_figures){&figure, points}, 0, &shape,
                                       &fault)
                 : ts_fill_slot(&pass, 0, slot, ts_slot_corners(&pass, 0, slot), &shape, &fault);
         if (ts_box_is_empty(box))
             continue;
-        double area = (double)ts_twice_area(&shape) / (2 * TS_SUBPIXELS * TS_SUBPIXELS);
         double opacity = shape.opacity, hides = opacity * (1 + opacity); /* near -ln(1 - opacity) */
         double boxed = (double)(box.x1 - box.x0) * (box.y1 - box.y0);
-        area = pass.style.corners ? boxed / 2 : TS_MIN(area, boxed);
+        double area =
+            pass.style.primitive != TS_TRIANGLES
+                ? boxed / 2
+                : TS_MIN((double)ts_twice_area(&shape) / (2 * TS_SUBPIXELS * TS_SUBPIXELS), boxed);
         bool hides_nothing =
-            shape.ink & TS_INK_CLEAR || (ts_is_cimg(pass.style.rule) && opacity < 1);
+            shape.color & TS_ADDITIVE || (ts_is_cimg(pass.style.rule) && opacity < 1);
         job->survey.depth += share * area;
         job->survey.density += hides_nothing ? 0 : share * area * hides;
     }
@@ -65,10 +69,10 @@ static const double LAUNCH_SECONDS = 30e-6, THREAD_EFFICIENCY = 0.8;
 static double seconds(const ts_draw_job *job, costs cost, bool encoded) {
     double pixels = (double)job->frame.width * job->frame.height;
     double triangles = (double)ts_expected_triangles(job);
-    double moments = job->desc.shutter > 0 ? TRISPAWN_SHUTTER_MOMENTS : 1;
+    double samples = job->desc.shutter > 0 ? TRISPAWN_MIN_SHUTTER_SAMPLES : 1;
     double covered = pixels * job->survey.depth * triangles / (double)TS_MAX(job->count, 1);
     return job->frame.count * (pixels * (encoded ? cost.encoded_pixel : 0) +
-                               moments * (pixels * cost.pixel + triangles * cost.triangle +
+                               samples * (pixels * cost.pixel + triangles * cost.triangle +
                                           covered * cost.covered_pixel));
 }
 

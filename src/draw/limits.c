@@ -1,10 +1,12 @@
 /* How far a layer's triangles reach, and how many copies of each a wrapped picture needs. */
+#include "core/graphs.h"
 #include "draw/job.h"
 
 /* A box of this many frames meets one more than that, or two if snapping tips it over. A
  * soft figure may be widened by a pixel each way. */
 static uint32_t wraps_for(double frames, const ts_style *style) {
-    double slack = (style->corners ? 2.01 : 0.01) / TS_MIN(style->width, style->height);
+    double slack =
+        (style->primitive != TS_TRIANGLES ? 2.01 : 0.01) / TS_MIN(style->width, style->height);
     return (uint32_t)(TS_MIN(frames, TRISPAWN_MAX_WRAPS) * (1 + 1e-6) + slack) + 2;
 }
 
@@ -14,11 +16,10 @@ static double farthest(ts_interval interval) {
 
 trispawn_status ts_bound_scene(const ts_draw_job *job, ts_layer *layer) {
     ts_spawn_bounds bounds = ts_bounds_of(&layer->scene);
-    ts_widen_bounds(&layer->scene, fabs(job->moment.epoch + job->moment.rest) + job->desc.shutter,
-                    &bounds);
+    ts_widen_bounds(&layer->scene, fabs(job->time) + job->desc.shutter, &bounds);
     bool equilateral =
         !(ts_attributes_of(&layer->scene) & (TS_HAS(stretch) | TS_SHAPE_ATTRIBUTES)) &&
-        !layer->style.corners;
+        layer->style.primitive == TS_TRIANGLES;
     double scale = job->desc.scale, width = job->frame.width, height = job->frame.height;
     double radius = TS_MAX(bounds.radius.hi, 0) * scale,
            side = (equilateral ? 1.7320509 : 2) * radius;
@@ -44,18 +45,51 @@ trispawn_status ts_bound_scene(const ts_draw_job *job, ts_layer *layer) {
     return TRISPAWN_OK;
 }
 
-trispawn_status ts_measure_wraps(const ts_draw_job *job, uint32_t layer) {
+trispawn_status ts_cpu_measure(trispawn_context *context, const ts_measure_job *job, float *most) {
+    (void)context;
+    for (size_t i = 0; i < job->source.particles.count; i++) {
+        float measure = ts_measure_at(job, i);
+        *most = TS_MAX(*most, measure);
+    }
+    return TRISPAWN_OK;
+}
+
+trispawn_status ts_measure_layer(const ts_draw_job *job, uint32_t layer, ts_measure measure,
+                                 float *most) {
     enum { SLICE = 1 << 21 };
-    ts_style *style = &job->layers[layer].style;
     uint64_t count = job->layers[layer].count * job->frame.count;
     ts_pass pass = {.frame = job->frame};
     pass.frame.count = 1; /* the pictures' arrays are measured as one */
-    float frames = 0;
+    *most = 0;
     for (uint64_t first = 0; first < count; first += SLICE) {
-        TS_TRY(ts_fetch_slice(job, job->backend, layer, job->first_picture, first,
-                              (uint32_t)TS_MIN(count - first, SLICE), &pass));
-        TS_TRY(TS_BACKEND(job->backend, measure)(job->context, &pass, &frames));
+        ts_slice part = {layer, (uint32_t)TS_MIN(count - first, SLICE), first};
+        TS_TRY(ts_fetch_slices(job, job->backend, job->first_picture, &part, 1, &pass));
+        ts_measure_job slice = {pass.source, measure, job->frame.width, job->frame.height};
+        TS_TRY(TS_BACKEND(job->backend, measure)(job->context, &slice, most));
     }
+    return TRISPAWN_OK;
+}
+
+/* On the GPU, looking means waiting, which only many soft shapes repay. */
+trispawn_status ts_measure_corners(const ts_draw_job *job, const ts_layer *layer, uint32_t *most) {
+    enum { MANY = 4096 };
+    const trispawn_particles *arrays = &layer->source.particles;
+    float found = 0;
+    *most = TRISPAWN_MAX_CORNERS;
+    if (arrays->count == 0 || (arrays->memory == TRISPAWN_MEMORY_DEVICE &&
+                               (arrays->count < MANY || !ts_softens_discs(&layer->style) ||
+                                ts_current_capture(job->context))))
+        return TRISPAWN_OK;
+    ts_measure_job all = {layer->source, TS_MEASURE_CORNERS, 0, 0};
+    TS_TRY(TS_BACKEND(arrays->memory, measure)(job->context, &all, &found));
+    *most = (uint32_t)found;
+    return TRISPAWN_OK;
+}
+
+trispawn_status ts_measure_wraps(const ts_draw_job *job, uint32_t layer) {
+    ts_style *style = &job->layers[layer].style;
+    float frames;
+    TS_TRY(ts_measure_layer(job, layer, TS_MEASURE_SPAN, &frames));
     style->wraps = wraps_for(frames, style);
     return TRISPAWN_OK;
 }

@@ -5,7 +5,7 @@
 
 #include "core/backend.h"
 #include "core/pixels.h"
-#include "draw/figure.h"
+#include "draw/geometry/figure.h"
 
 enum { TS_BAND_ALIGNMENT = 64, TS_SAVED_PIXEL_BYTES = 16 };
 
@@ -36,7 +36,8 @@ typedef struct ts_pass {
 
     ts_pass_kind kind;
     uint32_t slots;       /* of all the slices, for each picture */
-    bool glows;           /* some layer of the picture adds light */
+    bool additive;        /* some layer of the picture adds light */
+    bool occluded;        /* a layer of this pass, or above it, is not light */
     trispawn_frame frame; /* several pictures only if one slice holds all of each */
     trispawn_frame under; /* the background, which may be the frame; no pixels for a colour */
     uint32_t under_color; /* packed */
@@ -94,13 +95,32 @@ TS_INLINE ts_box ts_fill_slot(const ts_pass *pass, uint32_t picture, uint32_t sl
     return none;
 }
 
+/* The same for a soft disc. */
+TS_INLINE ts_box ts_fill_soft_slot(const ts_pass *pass, uint32_t picture, uint32_t slot,
+                                   ts_shape *shape, uint64_t *fault) {
+    uint32_t i = ts_triangle_in_slot(pass, slot);
+    ts_fault_kind kind = TS_FAULT_NONE;
+    ts_soft_disc disc;
+    ts_box box = {0, 0, 0, 0};
+    if (ts_make_soft_disc(&pass->source, &pass->style, (size_t)picture * pass->count + i,
+                          pass->style.wraps ? slot % ts_shapes_per_triangle(&pass->style) : 0,
+                          &disc, &kind)) {
+        ts_shape bounds = ts_bounds_of_soft_disc(&disc);
+        box = ts_shape_box(&bounds, false, ts_band_of(pass));
+        memcpy(shape, &disc, sizeof disc);
+    }
+    if (kind != TS_FAULT_NONE)
+        *fault = ts_fault(kind, pass->first + i);
+    return box;
+}
+
 /* The same for a figure, which goes to place `at` of `figures`. */
 TS_INLINE ts_box ts_fill_figure_slot(const ts_pass *pass, uint32_t picture, uint32_t slot,
                                      ts_figures figures, size_t at, ts_shape *shape,
                                      uint64_t *fault) {
     uint32_t i = ts_triangle_in_slot(pass, slot);
     ts_fault_kind kind = TS_FAULT_NONE;
-    ts_figure figure = {{{0, 0}, {0, 0}}, 0, 0, 0, 0, {0, TS_NOTHING}, {{0, 0, 0}, {0, 0, 0}}};
+    ts_figure figure = {{{0, 0}, {0, 0}}, 0, 0, NULL, 0, {0, TS_NOTHING}, {{0, 0, 0}, {0, 0, 0}}};
     ts_box box = {0, 0, 0, 0};
     if (ts_make_figure(&pass->source, &pass->style, (size_t)picture * pass->count + i,
                        pass->first + i, slot % ts_shapes_per_triangle(&pass->style), shape, &figure,
@@ -127,21 +147,14 @@ static inline trispawn_status ts_reserve_figures(trispawn_context *context, ts_s
 
 TS_BEGIN_C
 
-typedef trispawn_status ts_set_up_slice_fn(trispawn_context *context, const ts_pass *pass);
+/* For copies of one pass, each with another slice in hand. */
+typedef trispawn_status ts_set_up_slice_fn(trispawn_context *context, const ts_pass *slices,
+                                           uint32_t count);
 TS_BACKEND_DECLARE(ts_set_up_slice_fn, set_up);
 
 /* Sets *finished if no pixel is left open. It waits for the GPU only if the pass says so. */
 typedef trispawn_status ts_paint_fn(trispawn_context *context, const ts_pass *pass, bool *finished);
 TS_BACKEND_DECLARE(ts_paint_fn, paint);
-
-typedef trispawn_status ts_corners_fn(trispawn_context *context, const ts_source *source,
-                                      uint64_t count, ts_corners_out corners);
-TS_BACKEND_DECLARE(ts_corners_fn, corners);
-
-/* Raises *frames to the most that one of the pass's triangles spans. It waits for the GPU. */
-typedef trispawn_status ts_measure_fn(trispawn_context *context, const ts_pass *pass,
-                                      float *frames);
-TS_BACKEND_DECLARE(ts_measure_fn, measure);
 
 TS_END_C
 

@@ -3,7 +3,7 @@
  * Triangles go in slices from the top, and the rest are never read once every pixel is finished.
  * Open pixels are saved between passes, so a large frame goes in bands. Small scenes go many
  * pictures to a pass. */
-#include "draw/job.h"
+#include "draw/pictures/sprites.h"
 
 enum {
     PASS_BYTES = 96 << 20,  /* for a pass's shapes and bitmaps */
@@ -22,38 +22,65 @@ typedef struct schedule {
     double done, share; /* of the whole call: before this band, and in it */
 } schedule;
 
-/* Triangles `first` to first + count - 1 of the job, cut where a layer ends. */
-typedef struct slice {
-    uint32_t layer, count;
-    uint64_t first;
-} slice;
-
 static uint32_t slots_each(const schedule *s, uint32_t layer) {
     ts_style style = ts_style_in(&s->job->layers[layer], s->pass.kind);
     return ts_shapes_per_triangle(&style);
 }
 
-static uint32_t slots_of(const schedule *s, slice one) {
+static uint32_t slots_of(const schedule *s, ts_slice one) {
     const ts_draw_job *job = s->job;
     uint32_t slots = one.count * slots_each(s, one.layer);
     uint32_t unit = job->backend == TRISPAWN_MEMORY_DEVICE ? TS_GPU_SLOT_UNIT : TS_CPU_SLOT_UNIT;
     return TS_ROUND_UP(slots, unit);
 }
 
-static trispawn_status draw_pass(schedule *s, const slice *slices, uint32_t count, bool *finished) {
+/* On the GPU, launching a small layer's kernels takes longer than they run, so layers share them.
+ */
+static bool share_launches(const schedule *s, const ts_slice *slices, uint32_t count) {
+    const ts_draw_job *job = s->job;
+    bool small = job->backend == TRISPAWN_MEMORY_DEVICE && !job->filter &&
+                 (uint64_t)s->pass.slots * s->pass.frame.count <= 1 << 17;
+    for (uint32_t i = 0; i < count; i++)
+        small &= job->layers[slices[i].layer].spawns && slices[i].count > 0;
+    return small;
+}
+
+/* A layer with sprites has its passes to itself. */
+static trispawn_status set_up_slices(const schedule *s, const ts_slice *slices, uint32_t count,
+                                     ts_pass *each, ts_lease *sprites) {
+    const ts_draw_job *job = s->job;
+    const ts_layer *top = &job->layers[slices->layer];
+    uint32_t step = share_launches(s, slices, count) ? count : 1;
+    for (uint32_t i = 0; i < count; i += step) {
+        TS_TRY(ts_fetch_slices(job, job->backend, s->picture, slices + i, step, each + i));
+        if (top->fill_set && slices->count > 0)
+            TS_TRY(ts_lease_sprites(job, top, s->picture, each, sprites));
+        TS_TRY(TS_BACKEND(job->backend, set_up)(job->context, each + i, step));
+    }
+    return TRISPAWN_OK;
+}
+
+static trispawn_status draw_pass(schedule *s, const ts_slice *slices, uint32_t count,
+                                 bool *finished) {
     const ts_draw_job *job = s->job;
     ts_pass *pass = &s->pass;
     TS_TRY(ts_progress(job->context, pass->progress[0]));
-    pass->slots = pass->first_slot = 0;
-    for (uint32_t i = 0; i < count; i++)
+    pass->slots = 0;
+    for (uint32_t i = 0; i < count; i++) {
         pass->slots += slots_of(s, slices[i]);
-    for (uint32_t i = 0; i < count; pass->first_slot += slots_of(s, slices[i++])) {
-        const slice *one = &slices[i];
-        TS_TRY(ts_fetch_slice(job, job->backend, one->layer, s->picture,
-                              one->first - job->layers[one->layer].style.below, one->count, pass));
-        TS_TRY(TS_BACKEND(job->backend, set_up)(job->context, pass));
+        pass->occluded |= job->layers[slices[i].layer].style.blend != TRISPAWN_BLEND_ADD;
     }
-    return TS_BACKEND(job->backend, paint)(job->context, pass, finished);
+    ts_pass each[TRISPAWN_MAX_LAYERS];
+    for (uint32_t i = 0, slot = 0; i < count; slot += slots_of(s, slices[i++])) {
+        each[i] = *pass;
+        each[i].first_slot = slot;
+    }
+    ts_lease sprites = {0};
+    trispawn_status status = set_up_slices(s, slices, count, each, &sprites);
+    if (status == TRISPAWN_OK)
+        status = TS_BACKEND(job->backend, paint)(job->context, &each[count - 1], finished);
+    ts_end_lease(&sprites);
+    return status;
 }
 
 /* The next pass takes the band's progress on to `part`. */
@@ -62,22 +89,27 @@ static void advance(schedule *s, double part) {
     s->pass.progress[1] = s->done + s->share * part;
 }
 
-/* Whether two layers can be painted in one pass. Triangles carry all their look with them. */
+/* Whether two layers can be painted in one pass. Only figures leave any of their look behind. */
 static bool go_together(const ts_style *a, const ts_style *b) {
-    if (!a->corners || !b->corners)
-        return a->corners == b->corners;
+    if (a->primitive != TS_FIGURES || b->primitive != TS_FIGURES)
+        return a->primitive == b->primitive;
     return a->corners == b->corners && a->fill == b->fill && a->fill != TRISPAWN_FILL_IMAGE &&
            a->blend != TRISPAWN_BLEND_MESH && b->blend != TRISPAWN_BLEND_MESH &&
            (a->outline_width > 0) == (b->outline_width > 0) && a->outline_color == b->outline_color;
 }
 
+/* How many of a layer's shapes a pass may take, in all its pictures. */
+static uint32_t most_shapes(const ts_layer *layer) {
+    return layer->fill_set ? ts_most_leased(layer->fill_set) : UINT32_MAX;
+}
+
 /* Cuts about `slots` worth off the top of triangles `floor` to *end - 1, and returns the number of
  * slices, which is at least one. */
 static uint32_t cut_slices(const schedule *s, uint64_t floor, uint64_t *end, uint32_t slots,
-                           slice *slices /* [TRISPAWN_MAX_LAYERS] */) {
+                           ts_slice *slices /* [TRISPAWN_MAX_LAYERS] */) {
     const ts_draw_job *job = s->job;
     uint32_t count = 0;
-    slices[0] = (slice){0, 0, 0};
+    slices[0] = (ts_slice){0, 0, 0};
     for (uint32_t layer = job->layer_count; layer-- > 0 && *end > floor && slots > 0;) {
         const ts_layer *own = &job->layers[layer];
         if (own->style.below >= *end)
@@ -86,9 +118,10 @@ static uint32_t cut_slices(const schedule *s, uint64_t floor, uint64_t *end, uin
             break;
         uint32_t each = slots_each(s, layer);
         uint32_t taken = (uint32_t)TS_MIN(*end - own->style.below, TS_CEIL_DIV(slots, each));
+        taken = TS_MIN(taken, most_shapes(own));
         *end -= taken;
         slots -= TS_MIN(slots, taken * each);
-        slices[count++] = (slice){layer, taken, *end};
+        slices[count++] = (ts_slice){layer, taken, *end - own->style.below};
     }
     return TS_MAX(count, 1);
 }
@@ -101,9 +134,9 @@ static trispawn_status front_to_back(schedule *s, ts_pass_kind kind, uint64_t fl
     double part = kind == TS_PASS_PROBE ? 0.5 : 1;
     bool finished = false;
     s->pass.kind = kind;
-    s->pass.resumes = false;
+    s->pass.resumes = s->pass.occluded = false;
     do {
-        slice slices[TRISPAWN_MAX_LAYERS];
+        ts_slice slices[TRISPAWN_MAX_LAYERS];
         uint32_t count = cut_slices(s, floor, end, slots, slices);
         s->pass.last = *end == floor;
         s->pass.waits = !s->pass.last && s->is_large;
@@ -128,7 +161,9 @@ static trispawn_status draw_like_cimg(schedule *s, uint32_t layer) {
     s->pass.resumes = probes;
     s->pass.last = true;
     s->pass.waits = false;
-    slice next = {layer, 0, lowest};
+    end -= own->style.below;
+    lowest -= own->style.below;
+    ts_slice next = {layer, 0, lowest};
     do {
         bool finished;
         next.count = (uint32_t)TS_MIN(end - next.first, s->largest_pass / slots_each(s, layer));
@@ -208,7 +243,8 @@ trispawn_status ts_run_draw(ts_draw_job *job, double done, double share) {
     const trispawn_frame *frame = &job->frame;
     schedule s = {.job = job, .pass = {.frame = *frame}, .done = done};
     double slots = 0;
-    bool saves = false; /* some pixels, even if one pass could hold all the slots */
+    uint64_t leasable = MOST_PICTURES; /* pictures whose sprites a pass may take; 0 cuts up one */
+    bool saves = false;                /* some pixels, even if one pass could hold all the slots */
     for (uint32_t i = 0; i < job->layer_count; i++) {
         const ts_layer *layer = &job->layers[i];
         if (job->desc.wrap && !layer->spawns)
@@ -216,14 +252,16 @@ trispawn_status ts_run_draw(ts_draw_job *job, double done, double share) {
         slots += (double)layer->count * ts_shapes_per_triangle(&layer->style);
         saves |= layer->style.blend == TRISPAWN_BLEND_MESH ||
                  (i > 0 && !go_together(&layer->style, &layer[-1].style));
-        s.pass.glows |= layer->style.blend == TRISPAWN_BLEND_ADD;
+        if (layer->fill_set)
+            leasable = TS_MIN(leasable, most_shapes(layer) / TS_MAX(layer->count, 1));
+        s.pass.additive |= layer->style.blend == TRISPAWN_BLEND_ADD;
     }
     TS_TRY(size_passes(&s, slots));
 
-    s.is_large = slots > s.first_pass;
+    s.is_large = slots > s.first_pass || leasable == 0;
     size_t each =
         (size_t)TS_MIN(slots, s.largest_pass) + (size_t)job->layer_count * TS_GPU_SLOT_UNIT;
-    size_t pictures = s.is_large ? 1 : TS_MIN(s.largest_pass / each, MOST_PICTURES);
+    size_t pictures = s.is_large ? 1 : TS_MIN(s.largest_pass / each, leasable);
     uint32_t rows = s.is_large || saves ? band_height(frame) : frame->height;
     if (saves)
         pictures = TS_MIN(pictures, BAND_BYTES / TS_SAVED_PIXEL_BYTES /
@@ -235,6 +273,7 @@ trispawn_status ts_run_draw(ts_draw_job *job, double done, double share) {
         s.picture = job->first_picture + (uint32_t)picture;
         s.pass.frame.pixels = ts_pixel_at(frame, picture, 0, 0);
         s.pass.frame.count = (uint32_t)TS_MIN(pictures, frame->count - picture);
+        s.pass.progress[0] = s.done;
         TS_TRY(ts_set_background(job, s.picture, &s.pass));
         for (s.pass.top = 0; s.pass.top < frame->height; s.pass.top += rows) {
             s.pass.bottom = TS_MIN(s.pass.top + rows, frame->height);

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "core/files.h"
 #include "core/frame.h"
-#include "encode/png_film.h"
+#include "core/paths.h"
+#include "encode/apng.h"
 #include "encode/png_rounds.h"
 #include "encode/stb_rounds.h"
 #include "encode/stb_write.h"
@@ -33,7 +33,7 @@ trispawn_format trispawn_format_of_path(const char *path) {
 
 static trispawn_status choose_format(trispawn_context *context, const char *path,
                                      trispawn_format *format) {
-    bool has_extension = path && strchr(path + ts_folder_length(path), '.');
+    bool has_extension = path && *ts_extension_of(path);
     *format = has_extension ? trispawn_format_of_path(path) : TRISPAWN_FORMAT_PNG;
     if (*format != TRISPAWN_FORMAT_AUTO)
         return TRISPAWN_OK;
@@ -65,7 +65,7 @@ static trispawn_status read_desc(trispawn_context *context, trispawn_encode_desc
 
 static trispawn_status check_size(trispawn_context *context, const trispawn_encode_desc *desc,
                                   const trispawn_frame *frame) {
-    TS_TRY(ts_check_film(context, desc, frame));
+    TS_TRY(ts_check_apng(context, desc, frame));
     if (desc->encoder == TRISPAWN_ENCODER_RUNS)
         return TRISPAWN_OK;
     if ((size_t)frame->width * frame->height * frame->channels > TS_STB_MAX_BYTES)
@@ -131,24 +131,24 @@ typedef struct receiver {
 static trispawn_status hold_part(receiver *to, const void *part, size_t bytes) {
     ts_block *file = &to->context->scratch[TS_USE_ENCODE_FILE].in[TS_SPACE_HOST];
     if (to->held + bytes > file->bytes) {
-        size_t capacity = 2 * (to->held + bytes);
-        void *data = realloc(file->data, capacity);
-        if (!data)
-            return ts_fail(to->context, TRISPAWN_ERROR_MEMORY, "out of memory: %zu bytes needed",
-                           capacity);
-        *file = (ts_block){.data = data, .bytes = capacity};
+        ts_block grown = {.bytes = 2 * (to->held + bytes)};
+        TS_TRY(ts_allocate(to->context, TS_SPACE_HOST, grown.bytes, &grown.data));
+        if (to->held > 0)
+            memcpy(grown.data, file->data, to->held);
+        ts_release(TS_SPACE_HOST, file->data);
+        *file = grown;
     }
     memcpy((uint8_t *)file->data + to->held, part, bytes);
     to->held += bytes;
     return TRISPAWN_OK;
 }
 
-/* A picture goes to a file as it comes, but whole to a caller or into a film. */
+/* A picture goes to a file as it comes, but whole to a caller or into an animation. */
 static trispawn_status deliver(void *user, uint32_t picture, const void *part, size_t bytes,
                                bool last) {
     receiver *to = user;
-    bool in_film = to->desc.film_frames > 0;
-    if (to->output && !in_film)
+    bool animated = to->desc.film_frames > 0;
+    if (to->output && !animated)
         return trispawn_output_write(to->context, to->output, part, bytes);
     if (!last || to->held > 0) {
         TS_TRY(hold_part(to, part, bytes));
@@ -158,8 +158,8 @@ static trispawn_status deliver(void *user, uint32_t picture, const void *part, s
         bytes = to->held;
         to->held = 0;
     }
-    if (in_film)
-        TS_TRY(ts_film_piece(to->context, &to->desc, picture, &part, &bytes));
+    if (animated)
+        TS_TRY(ts_apng_piece(to->context, &to->desc, picture, &part, &bytes));
     if (to->output)
         return trispawn_output_write(to->context, to->output, part, bytes);
     if (to->receive(to->user, picture, part, bytes) != 0)
@@ -183,7 +183,7 @@ trispawn_status trispawn_save(trispawn_context *context, const trispawn_encode_d
     TS_TRY(read_job(context, desc, frame, path, &to.desc, &job));
     if (job.frame.count != TS_MAX(to.desc.film_frames, 1))
         return ts_invalid(context,
-                          "frame.count is %u, but a file holds one picture, or all of a film",
+                          "frame.count is %u, but a file holds one picture, or all of an animation",
                           job.frame.count);
     TS_TRY(trispawn_output_open(context, path, &to.output));
     trispawn_status status = run_job(context, &job);

@@ -102,6 +102,11 @@ static void sample_span(const band_rows *rows, uint32_t index, band_sample *samp
         parse = parse_span(span, NULL, x, width);
         tally_span(plan, &parse, span, &sample->tallies[mode]);
     }
+    /* The tally of bytes starts with what Paeth's matches stand for. */
+    for (uint64_t rest = parse.starts ^ parse.literals; rest; rest &= rest - 1)
+        for (uint32_t i = ts_lowest_bit(rest), channel = 0; channel < channels; channel++)
+            sample->tallies[TS_MODE_BYTES].by_channel[channel][span[i] >> 8 * channel & 0xFF] +=
+                ts_token_rest(&parse, i) + 1;
 }
 
 /* The samples are the first to touch the band, in an order that the processor cannot foresee. */
@@ -171,8 +176,12 @@ static ts_mode choose_codes(const band_rows *rows, ts_codes *codes) {
         sample_span(rows, ts_sampled_span(spans, i), &sample);
     }
     uint32_t costs[TS_SAMPLED_MODES];
-    for (int mode = 0; mode < TS_SAMPLED_MODES; mode++)
+    for (int mode = 0; mode < TS_SAMPLED_MODES; mode++) {
+        if (mode == TS_MODE_BYTES)
+            memcpy(sample.tallies[mode].sum.counts, sample.tallies[TS_MODE_PAETH].sum.counts,
+                   256 * sizeof(uint32_t));
         costs[mode] = close_tally(&sample.tallies[mode]);
+    }
     if (ts_looks_sparse(plan, &sample.flatness, samples, costs) && find_changes(rows)) {
         ts_tally whole = {0};
         walk_sparse(rows, tally_sparse, &whole);
@@ -191,9 +200,9 @@ typedef struct band_coder {
     ts_bit_writer out;
     ts_codes codes;
 #ifdef TS_AVX512
-    ts_token_queue queue;
+    ts_token_queue tables;
 #else
-    ts_left_codes left;
+    ts_left_codes tables;
 #endif
 } band_coder;
 
@@ -212,9 +221,9 @@ TS_INLINE void put_spans(band_coder *coder, const uint32_t *row, const uint32_t 
         for (uint32_t end = TS_MIN(x + TS_QUEUE_TOKENS, width); x < end; x += TS_SPAN) {
             prefetch_ahead(coder, x, channels);
             ts_parse parse = parse_span(row + x, above ? above + x : NULL, x, width);
-            count = ts_queue_span(&coder->queue, count, &parse, row + x);
+            count = ts_queue_span(&coder->tables, count, &parse, row + x);
         }
-        ts_drain_queue(&out, &coder->queue, count, channels);
+        ts_drain_queue(&out, &coder->tables, count, channels);
     }
 #else
     for (uint32_t x = 0; x < width; x += TS_SPAN) {
@@ -223,7 +232,7 @@ TS_INLINE void put_spans(band_coder *coder, const uint32_t *row, const uint32_t 
         if (above)
             ts_put_span(&out, &coder->codes, &parse, row + x, channels);
         else
-            ts_put_left_span(&out, &coder->left, parse.literals, row + x,
+            ts_put_left_span(&out, &coder->tables, parse.literals, row + x,
                              TS_MIN(width - x, TS_SPAN), channels);
     }
 #endif
@@ -241,6 +250,17 @@ static void put_row(band_coder *coder, const uint32_t *row, const uint32_t *abov
         put_spans(coder, row, above, frame->width, 4);
     else
         put_spans(coder, row, NULL, frame->width, 4);
+}
+
+static void put_bytes(band_coder *coder, const uint8_t *bytes, size_t count) {
+    enum { STEP = 1024 };
+    ts_bit_writer out = coder->out;
+    for (size_t done = 0; done < count; done += STEP) {
+        for (size_t line = done; line < done + STEP; line += 64)
+            __builtin_prefetch(coder->ahead + line, 0, 2);
+        ts_put_literal_bytes(&out, &coder->tables, bytes + done, TS_MIN(count - done, STEP));
+    }
+    coder->out = out;
 }
 
 static uint32_t add_row_sums(uint32_t adler, uint8_t filter_byte, const uint8_t *row,
@@ -277,9 +297,9 @@ static uint32_t put_rows(band_coder *coder, const band_rows *rows, ts_mode mode)
     size_t bytes = (size_t)frame->width * frame->channels;
     uint32_t top = rows->band.top, adler = 0;
 #ifdef TS_AVX512
-    ts_start_queue(&coder->queue, rows->plan, &coder->codes);
+    ts_start_queue(&coder->tables, rows->plan, &coder->codes);
 #else
-    ts_split_codes(&coder->left, &coder->codes);
+    ts_split_codes(&coder->tables, &coder->codes);
 #endif
     const uint8_t *previous = filter ? fetch_above(rows, 0, top, frame->width) : NULL;
     for (uint32_t y = top; y < top + rows->band.rows; y++) {
@@ -290,11 +310,15 @@ static uint32_t put_rows(band_coder *coder, const band_rows *rows, ts_mode mode)
         }
         previous = pixels;
         adler = add_row_sums(adler, filter_byte, stream, bytes);
-        ts_widen(rows->wide[y % 2], stream, frame->width, frame->channels);
         coder->ahead = ts_pixel_at(frame, rows->band.picture, 0,
                                    TS_MIN(y + coder->rows_ahead, frame->height - 1));
         bool look_above = !filter && y > top && rows->plan->reaches_above;
         ts_put(&coder->out, coder->codes.symbol[filter_byte]);
+        if (mode == TS_MODE_BYTES) {
+            put_bytes(coder, stream, bytes);
+            continue;
+        }
+        ts_widen(rows->wide[y % 2], stream, frame->width, frame->channels);
         put_row(coder, rows->wide[y % 2], look_above ? rows->wide[1 - y % 2] : NULL, frame);
     }
     return adler;

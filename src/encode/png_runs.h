@@ -5,9 +5,10 @@
  * cut into spans of 64 pixels, and as a rule no token crosses one. The pixels of a span that equal
  * a neighbour are therefore a word of bits, and a few word operations parse it with no serial walk.
  *
- * A band takes the cheapest of four modes, judged on a sample of its spans:
+ * A band takes the cheapest of five modes, judged on a sample of its spans:
  * - plain: no filter; matches to the left, and to the row above within 2 px. For sharp edges.
  * - up, and Paeth: PNG's filter; matches to the left. For smooth edges, haze and gradients.
+ * - bytes: Paeth, and no matches. For detail. It is the fastest, so it may cost a little more.
  * - sparse: no filter; matches to the left, across spans. png_sparse.h describes it. */
 #ifndef TS_ENCODE_PNG_RUNS_H
 #define TS_ENCODE_PNG_RUNS_H
@@ -23,19 +24,30 @@ enum {
     TS_SOURCES = 6        /* of a match: 0 is the left, and the others are above */
 };
 
-/* The first three are sampled. */
-typedef enum ts_mode { TS_MODE_PLAIN, TS_MODE_UP, TS_MODE_PAETH, TS_MODE_SPARSE } ts_mode;
-enum { TS_SAMPLED_MODES = 3 };
+/* The first four are sampled. */
+typedef enum ts_mode {
+    TS_MODE_PLAIN,
+    TS_MODE_UP,
+    TS_MODE_PAETH,
+    TS_MODE_BYTES,
+    TS_MODE_SPARSE
+} ts_mode;
+
+enum { TS_SAMPLED_MODES = 4 };
 
 /* PNG's number for a mode's filter, which starts each row. */
 TS_INLINE uint8_t ts_filter_byte(ts_mode mode) {
-    return mode == TS_MODE_UP ? 2 : mode == TS_MODE_PAETH ? 4 : 0;
+    return mode == TS_MODE_UP ? 2 : mode == TS_MODE_PAETH || mode == TS_MODE_BYTES ? 4 : 0;
 }
 
 TS_INLINE ts_mode ts_cheapest_mode(const uint32_t *costs /* [TS_SAMPLED_MODES] */) {
-    if (costs[TS_MODE_PLAIN] <= TS_MIN(costs[TS_MODE_UP], costs[TS_MODE_PAETH]))
-        return TS_MODE_PLAIN;
-    return costs[TS_MODE_UP] <= costs[TS_MODE_PAETH] ? TS_MODE_UP : TS_MODE_PAETH;
+    uint32_t filtered = TS_MIN(costs[TS_MODE_UP], costs[TS_MODE_PAETH]),
+             least = TS_MIN(costs[TS_MODE_PLAIN], filtered);
+    if (costs[TS_MODE_BYTES] <= least + least / 8)
+        return TS_MODE_BYTES;
+    return costs[TS_MODE_PLAIN] == least ? TS_MODE_PLAIN
+           : costs[TS_MODE_UP] == least  ? TS_MODE_UP
+                                         : TS_MODE_PAETH;
 }
 
 /* How far to the right a source in the row above lies: 0, 1, -1, 2, -2, in order of preference. */

@@ -55,6 +55,8 @@ enum { TS_FIRST_RUN = 256 };
 typedef struct ts_left_codes {
     uint64_t bits[TS_FIRST_RUN + TS_SPAN + 1];
     uint32_t counts[TS_FIRST_RUN + TS_SPAN + 1];
+    uint64_t raised[TS_FIRST_RUN]; /* a byte's bits at the top of a word, and their count at the
+                                      bottom */
 } ts_left_codes;
 
 static inline void ts_split_codes(ts_left_codes *left, const ts_codes *codes) {
@@ -64,6 +66,8 @@ static inline void ts_split_codes(ts_left_codes *left, const ts_codes *codes) {
                                           : 0;
         left->bits[i] = bits >> 8;
         left->counts[i] = ts_bit_count(bits);
+        if (i < TS_FIRST_RUN)
+            left->raised[i] = left->bits[i] << (-left->counts[i] & 63) | left->counts[i];
     }
 }
 
@@ -88,6 +92,33 @@ TS_INLINE void ts_put_left_span(ts_bit_writer *out, const ts_left_codes *left, u
         done = i + 1;
     }
     ts_append_code(out, left, TS_FIRST_RUN + pixels - done);
+    ts_flush_bytes(out);
+}
+
+/* One load gives both a code and the shift that makes room for it. The counts that pile up at the
+ * bottom of a word never reach its bits. */
+TS_INLINE void ts_put_literal_bytes(ts_bit_writer *out, const ts_left_codes *left,
+                                    const uint8_t *bytes, size_t count) {
+    const uint8_t *end = bytes + count / 4 * 4;
+    uint64_t stream = out->pending << 56 << (8 - out->count), held = out->count;
+    for (; bytes < end; bytes += 4) {
+        uint64_t four = left->raised[bytes[0]], length = four;
+        TS_UNROLL
+        for (int i = 1; i < 4; i++) {
+            uint64_t code = left->raised[bytes[i]];
+            four = four >> (code & 63) | code;
+            length += code;
+        }
+        stream = stream >> (length & 63) | four;
+        held = (held & 7) + (uint8_t)length;
+        uint64_t word = htole64(stream >> (-held & 63));
+        memcpy(out->at, &word, sizeof word);
+        out->at += held / 8;
+    }
+    out->count = held & 7;
+    out->pending = stream >> 56 >> (8 - out->count);
+    for (size_t i = 0; i < count % 4; i++)
+        ts_append_code(out, left, bytes[i]);
     ts_flush_bytes(out);
 }
 
@@ -179,6 +210,13 @@ TS_INLINE __m512i ts_look_up_128(const uint8_t *table, __m512i index) {
     return _mm512_permutex2var_epi8(_mm512_load_si512(table), index, _mm512_load_si512(table + 64));
 }
 
+/* The low or the high byte of each literal's field. */
+TS_INLINE __m512i ts_look_up_literals(const ts_token_queue *queue, int high, __m512i bytes) {
+    return _mm512_mask_mov_epi8(ts_look_up_128(queue->literal_fields[high], bytes),
+                                _mm512_movepi8_mask(bytes),
+                                ts_look_up_128(queue->literal_fields[high] + 128, bytes));
+}
+
 /* The low and the high bytes of the fields of 16 tokens. Those outside `wanted` are empty. */
 TS_INLINE void ts_look_up_fields(const ts_token_queue *queue, size_t first, __mmask64 wanted,
                                  int channels, __m512i *bytes) {
@@ -189,12 +227,10 @@ TS_INLINE void ts_look_up_fields(const ts_token_queue *queue, size_t first, __mm
     __m512i index =
         _mm512_or_si512(_mm512_mask_mov_epi8(sources, of_length, ts_fourfold(queue->rests + first)),
                         _mm512_set1_epi32(TS_SPAN << 8 | TS_DISTANCE_STEP << 24));
-    __mmask64 upper = _mm512_movepi8_mask(pixels), is_literal = _mm512_movepi8_mask(sources);
+    __mmask64 is_literal = _mm512_movepi8_mask(sources);
     TS_UNROLL
     for (int i = 0; i < 2; i++) {
-        __m512i literal =
-            _mm512_mask_mov_epi8(ts_look_up_128(queue->literal_fields[i], pixels), upper,
-                                 ts_look_up_128(queue->literal_fields[i] + 128, pixels));
+        __m512i literal = ts_look_up_literals(queue, i, pixels);
         __m512i match =
             _mm512_mask_permutexvar_epi8(ts_look_up_128(queue->length_fields[i], index), ~of_length,
                                          index, _mm512_load_si512(queue->distance_fields[i]));
@@ -272,18 +308,10 @@ TS_INLINE uint8_t *ts_put_strings(uint8_t *at, ts_strings *stream, ts_strings en
     return at + __builtin_popcountll(whole);
 }
 
-/* Puts the `count` tokens that wait. It may write 64 bytes past them. */
-TS_INLINE void ts_drain_queue(ts_bit_writer *out, ts_token_queue *queue, size_t count,
-                              int channels) {
+/* Puts the strings of so many vectors of tokens. It may write 64 bytes past them. */
+TS_INLINE void ts_put_joined(ts_bit_writer *out, ts_token_queue *queue, size_t vectors) {
     uint64_t pending = out->pending << 56 << (8 - out->count);
     ts_strings stream = {_mm512_set1_epi64((long long)pending), _mm512_set1_epi64(out->count)};
-    size_t vectors = 0;
-    for (size_t first = 0; first < count; first += 16) {
-        __m512i bytes[2];
-        ts_look_up_fields(queue, first, _bzhi_u64(UINT64_MAX, 4 * TS_MIN(count - first, 16)),
-                          channels, bytes);
-        vectors += ts_join_tokens(queue->tokens + vectors, bytes[0], bytes[1]);
-    }
     for (size_t i = 0; i < vectors; i++)
         queue->ends[i] = ts_running_join(queue->tokens[i]);
     uint8_t *at = out->at;
@@ -291,6 +319,34 @@ TS_INLINE void ts_drain_queue(ts_bit_writer *out, ts_token_queue *queue, size_t 
         at = ts_put_strings(at, &stream, queue->ends[i], queue->tokens[i].counts);
     uint32_t left = (uint32_t)stream.counts[0] % 8;
     *out = (ts_bit_writer){at, (uint64_t)stream.bits[0] >> 56 >> (8 - left), left};
+}
+
+/* Puts the `count` tokens that wait. */
+TS_INLINE void ts_drain_queue(ts_bit_writer *out, ts_token_queue *queue, size_t count,
+                              int channels) {
+    size_t vectors = 0;
+    for (size_t first = 0; first < count; first += 16) {
+        __m512i bytes[2];
+        ts_look_up_fields(queue, first, _bzhi_u64(UINT64_MAX, 4 * TS_MIN(count - first, 16)),
+                          channels, bytes);
+        vectors += ts_join_tokens(queue->tokens + vectors, bytes[0], bytes[1]);
+    }
+    ts_put_joined(out, queue, vectors);
+}
+
+/* Any four bytes make a token. It reads up to 63 more. */
+TS_INLINE void ts_put_literal_bytes(ts_bit_writer *out, ts_token_queue *queue, const uint8_t *bytes,
+                                    size_t count) {
+    size_t vectors = 0;
+    for (size_t first = 0; first < count; first += 64) {
+        __mmask64 wanted = _bzhi_u64(UINT64_MAX, TS_MIN(count - first, 64));
+        __m512i some = _mm512_loadu_si512(bytes + first);
+        vectors +=
+            ts_join_tokens(queue->tokens + vectors,
+                           _mm512_maskz_mov_epi8(wanted, ts_look_up_literals(queue, 0, some)),
+                           _mm512_maskz_mov_epi8(wanted, ts_look_up_literals(queue, 1, some)));
+    }
+    ts_put_joined(out, queue, vectors);
 }
 
 #endif

@@ -27,7 +27,8 @@ typedef trispawn_status ts_label_fn(trispawn_context *context, const ts_label_jo
 /* Sets the areas and the boxes. */
 TS_BACKEND_DECLARE(ts_label_fn, find_boxes);
 
-/* After that: sets the bytes or, if there is `text`, writes it. */
+/* After that: sets the bytes or, if there is `text`, writes it. Until then the CPU's may be too
+ * many. */
 TS_BACKEND_DECLARE(ts_label_fn, code_masks);
 
 TS_END_C

@@ -1,55 +1,9 @@
-/* From particles at birth to particles at a time. Each step is a loop over a tile, with its choices
- * made outside: the CPU's compiler vectorises it, and in a kernel a tile is one particle. */
+/* From particles at birth to particles at a time. */
 #ifndef TRISPAWN_MOVE_PATHS_H
 #define TRISPAWN_MOVE_PATHS_H
 
 #include "core/simd.h"
-#include "core/trig.h"
-#include "move/job.h"
-
-#ifdef __CUDACC__
-enum { TS_MOVE_TILE = 1 };
-/* nvcc 12.0 never finishes compiling these loops if their bound is a variable. */
-#define TS_EACH_MOVER(i) for (size_t i = ((void)tile, 0); (i) < 1; (i)++)
-#else
-enum { TS_MOVE_TILE = 128 };
-#define TS_EACH_MOVER(i) for (size_t i = 0, count_ = tile->count; (i) < count_; (i)++)
-#endif
-
-/* Far outside any frame, and far from a float's overflow. */
-#define TS_FARTHEST 1e18
-
-typedef float ts_floats[TS_MOVE_TILE];
-
-typedef struct ts_movers {
-    size_t at, count;
-    double age[TS_MOVE_TILE], x[TS_MOVE_TILE], y[TS_MOVE_TILE];
-    ts_floats life, radius, vx, vy;
-    ts_floats sway_speed;
-} ts_movers;
-
-TS_INLINE void ts_load_movers(const ts_movers *tile, const float *array, float absent,
-                              float *values) {
-    if (array)
-        TS_EACH_MOVER(i) values[i] = array[tile->at + i];
-    else
-        TS_EACH_MOVER(i) values[i] = absent;
-}
-
-TS_INLINE void ts_store_movers(const ts_movers *tile, float *array, const float *values) {
-    if (array)
-        TS_EACH_MOVER(i) array[tile->at + i] = values[i];
-}
-
-/* A caller's NaN stays one, for drawing to report. */
-TS_INLINE float ts_held(double value) {
-    return (float)(value > TS_FARTHEST ? TS_FARTHEST : value < -TS_FARTHEST ? -TS_FARTHEST : value);
-}
-
-TS_INLINE double ts_modulo(double value, double period, double inverse) {
-    double rest = value - period * floor(value * inverse);
-    return rest < 0 ? rest + period : rest >= period ? rest - period : rest;
-}
+#include "move/flow.h"
 
 /* One that does not show stays as it is at birth, but for its radius. */
 TS_INLINE void ts_age_movers(const ts_move_job *job, ts_movers *tile) {
@@ -72,8 +26,39 @@ TS_INLINE void ts_age_movers(const ts_move_job *job, ts_movers *tile) {
     }
 }
 
-/* `coast` is the way gone for each unit of speed at birth, and `fall` for each unit of gravity.
- * While K * age is small their formulas cancel, and a series for (age - coast) / K takes over. */
+/* In float64, since a path may be thousands of pixels long. */
+TS_INLINE void ts_pace_movers(const ts_move_job *job, ts_movers *tile) {
+    const trispawn_curve *curve = &job->path_over_life;
+    const int last = (int)curve->count - 1;
+    ts_doubles along, share, rise;
+    TS_EACH_MOVER(i) {
+        tile->path_age[i] = tile->age[i];
+        tile->pace[i] = 1;
+    }
+    if (last < 0)
+        return;
+    TS_EACH_MOVER(i) {
+        along[i] = tile->age[i] > 0 ? tile->age[i] / tile->life[i] * last : 0;
+        share[i] = curve->points[0];
+        rise[i] = 0;
+    }
+    for (int k = 0; k < last; k++) {
+        const double start = curve->points[k], change = curve->points[k + 1] - start;
+        TS_EACH_MOVER(i) {
+            share[i] = along[i] >= k ? start + (along[i] - k) * change : share[i];
+            rise[i] = along[i] >= k ? change : rise[i];
+        }
+    }
+    TS_EACH_MOVER(i) {
+        double life = tile->life[i];
+        tile->path_age[i] = life < INFINITY ? life * share[i] : tile->age[i];
+        tile->pace[i] = (float)(life < INFINITY ? rise[i] * last : 1);
+    }
+}
+
+/* `coast` is the distance travelled for each unit of speed at birth, and `fall` for each unit of
+ * gravity. While K * age is small their formulas cancel, and a series for (age - coast) / K takes
+ * over. */
 TS_INLINE void ts_dragged_ways(double age, double drag, double inverse, double *coast,
                                double *fall) {
     const float terms[] = {1.0f / 39916800, 1.0f / 3628800, 1.0f / 362880, 1.0f / 40320,
@@ -90,21 +75,23 @@ TS_INLINE void ts_dragged_ways(double age, double drag, double inverse, double *
 TS_INLINE void ts_fly_movers(const ts_move_job *job, ts_movers *tile) {
     const double gx = job->gravity[0], gy = job->gravity[1], drag = job->drag;
     const double inverse = drag > 0 ? 1 / drag : 0;
-    double coast[TS_MOVE_TILE], fall[TS_MOVE_TILE];
+    const double *age = tile->path_age;
+    ts_doubles coast, fall;
     if (drag > 0) {
-        TS_EACH_MOVER(i) ts_dragged_ways(tile->age[i], drag, inverse, coast + i, fall + i);
+        TS_EACH_MOVER(i) ts_dragged_ways(age[i], drag, inverse, coast + i, fall + i);
     } else {
         TS_EACH_MOVER(i) {
-            coast[i] = tile->age[i];
-            fall[i] = tile->age[i] * tile->age[i] / 2;
+            coast[i] = age[i];
+            fall[i] = age[i] * age[i] / 2;
         }
     }
     TS_EACH_MOVER(i) {
-        double vx = tile->vx[i], vy = tile->vy[i], kept = 1 - drag * coast[i];
+        /* A trace of the speed at birth is left, so that a streak keeps its heading. */
+        double vx = tile->vx[i], vy = tile->vy[i], kept = TS_MAX(1 - drag * coast[i], 0x1p-40);
         tile->x[i] += vx * coast[i] + gx * fall[i];
         tile->y[i] += vy * coast[i] + gy * fall[i];
-        tile->vx[i] = ts_held(vx * kept + gx * coast[i]);
-        tile->vy[i] = ts_held(vy * kept + gy * coast[i]);
+        tile->vx[i] = ts_clamp_position(vx * kept + gx * coast[i]);
+        tile->vy[i] = ts_clamp_position(vy * kept + gy * coast[i]);
     }
 }
 
@@ -115,10 +102,11 @@ TS_INLINE void ts_sway_movers(const ts_move_job *job, ts_movers *tile) {
     ts_load_movers(tile, job->from.phase, 0, phase);
     TS_EACH_MOVER(i) {
         double rate = (double)tile->life[i] == INFINITY ? rates[1] : rates[0];
-        double turns = tile->age[i] * rate;
+        double turns = tile->path_age[i] * rate;
         float start, sine, cosine;
-        ts_sincos_reduced(phase[i], &start, &cosine);
-        ts_sincos_reduced(ts_without_turns(phase[i] + 360 * (turns - rint(turns))), &sine, &cosine);
+        trispawn_sincos_degrees(phase[i], &start, &cosine);
+        trispawn_sincos_degrees(ts_without_turns(phase[i] + 360 * (turns - rint(turns))), &sine,
+                                &cosine);
         tile->x[i] += (double)sway * ((double)sine - start);
         tile->sway_speed[i] = sway * 6.2831853f * (float)rate * cosine;
     }
@@ -139,6 +127,14 @@ TS_INLINE void ts_place_movers(const ts_move_job *job, ts_movers *tile) {
         ts_fly_movers(job, tile);
     if (job->sway != 0)
         ts_sway_movers(job, tile);
+    if (job->path_over_life.count)
+        TS_EACH_MOVER(i) {
+            tile->vx[i] = ts_clamp_position((double)tile->vx[i] * tile->pace[i]);
+            tile->vy[i] = ts_clamp_position((double)tile->vy[i] * tile->pace[i]);
+            tile->sway_speed[i] *= tile->pace[i];
+        }
+    if (job->flows)
+        ts_flow_movers(job, tile);
     if (job->sides[0] > 0) {
         const double width = job->sides[0], height = job->sides[1];
         const double across = 1 / width, down = 1 / height;
@@ -147,10 +143,10 @@ TS_INLINE void ts_place_movers(const ts_move_job *job, ts_movers *tile) {
             tile->y[i] = ts_modulo(tile->y[i], height, down);
         }
     }
-    if (job->travels || job->sway != 0)
+    if (job->travels || job->flows || job->sway != 0)
         TS_EACH_MOVER(i) {
-            x[i] = ts_held(tile->x[i]);
-            y[i] = ts_held(tile->y[i]);
+            x[i] = ts_clamp_position(tile->x[i]);
+            y[i] = ts_clamp_position(tile->y[i]);
         }
     ts_store_movers(tile, job->to.x, x);
     ts_store_movers(tile, job->to.y, y);
@@ -225,7 +221,7 @@ TS_INLINE void ts_streak_movers(const ts_move_job *job, const ts_movers *tile, f
 TS_INLINE void ts_turn_movers(const ts_move_job *job, const ts_movers *tile) {
     const double loop = job->loop, period = loop > 0 ? 360 / loop : 1, inverse = loop / 360;
     ts_floats angle, velocity, stretch;
-    double degrees[TS_MOVE_TILE];
+    ts_doubles degrees;
     ts_load_movers(tile, job->from.angle, 0, angle);
     ts_load_movers(tile, job->from.velocity, 0, velocity);
     ts_load_movers(tile, job->from.stretch, 1, stretch);
@@ -234,7 +230,7 @@ TS_INLINE void ts_turn_movers(const ts_move_job *job, const ts_movers *tile) {
     TS_EACH_MOVER(i) {
         double spin = velocity[i];
         spin = (double)tile->life[i] == endless ? rint(spin * inverse) * period : spin;
-        degrees[i] = ts_turned_angle(angle[i], spin, tile->age[i]);
+        degrees[i] = ts_turned_angle(angle[i], spin, tile->path_age[i]);
         huge |= fabsf((float)degrees[i]) > (float)TS_HUGE_ANGLE / 2;
     }
     if (huge)
@@ -252,6 +248,7 @@ TS_INLINE void ts_move_tile(const ts_move_job *job, size_t at, size_t count) {
     tile.at = at;
     tile.count = count;
     ts_age_movers(job, &tile);
+    ts_pace_movers(job, &tile);
     ts_place_movers(job, &tile);
     ts_fade_movers(job, &tile);
     ts_turn_movers(job, &tile);

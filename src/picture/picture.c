@@ -1,10 +1,9 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
-#include "core/files.h"
 #include "core/frame.h"
+#include "core/paths.h"
 #include "picture/decode.h"
 
 static const size_t MAX_FILE_BYTES = (size_t)1 << 30;
@@ -16,12 +15,11 @@ static trispawn_status out_of_memory(trispawn_context *context) {
 /* The caller frees *data, even after a failure. A pipe has no size, so the buffer can grow. */
 static trispawn_status read_all(trispawn_context *context, FILE *file, const char *path,
                                 uint8_t **data, size_t *bytes) {
-    struct stat about;
-    if (fstat(fileno(file), &about) != 0)
-        return ts_cannot_read(context, path);
-    if (S_ISCHR(about.st_mode))
+    ts_file_info about = ts_inspect_open(file);
+    if (about.kind == TS_DEVICE)
         return ts_fail(context, TRISPAWN_ERROR_FILE, "%s is a device, not a picture", path);
-    for (size_t capacity = (size_t)about.st_size + 1; capacity <= MAX_FILE_BYTES; capacity *= 2) {
+    for (size_t capacity = (size_t)TS_MIN(about.bytes, MAX_FILE_BYTES) + 1;
+         capacity <= MAX_FILE_BYTES; capacity *= 2) {
         uint8_t *grown = realloc(*data, capacity);
         if (!grown)
             return out_of_memory(context);
@@ -34,37 +32,34 @@ static trispawn_status read_all(trispawn_context *context, FILE *file, const cha
                       MAX_FILE_BYTES);
 }
 
-static trispawn_status decode(ts_picture_file *file, trispawn_picture *picture) {
-    if (file->bytes == 0)
-        return ts_bad_picture(file, "is empty");
-    if (ts_has_at(file, 0, TS_JPEG_SIGNATURE))
-        TS_TRY(ts_read_jpeg(file, picture));
-    else if (ts_has_at(file, 0, "RIFF") && ts_has_at(file, 8, "WEBP"))
-        TS_TRY(ts_read_webp(file, picture));
-    else
-        TS_TRY(ts_read_with_stb(file, picture));
-    return ts_turn_upright(file, picture);
+trispawn_status ts_read_picture_file(trispawn_context *context, const char *path, uint8_t **data,
+                                     size_t *bytes) {
+    *data = NULL;
+    *bytes = 0;
+    FILE *file = ts_open_to_read(path);
+    if (!file)
+        return ts_cannot_read(context, path);
+    trispawn_status status = read_all(context, file, path, data, bytes);
+    (void)fclose(file);
+    return status;
 }
 
 static trispawn_status load(trispawn_context *context, const char *path,
                             trispawn_picture *picture) {
     if (!path)
         return ts_invalid(context, "path is NULL");
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return ts_cannot_read(context, path);
-    uint8_t *data = NULL;
-    size_t bytes = 0;
-    trispawn_status status = read_all(context, file, path, &data, &bytes);
-    (void)fclose(file);
+    uint8_t *data;
+    size_t bytes;
+    trispawn_status status = ts_read_picture_file(context, path, &data, &bytes);
     if (status == TRISPAWN_OK)
-        status = decode(&(ts_picture_file){context, path, data, bytes, .orientation = 1}, picture);
+        status =
+            ts_decode_picture(&(ts_picture_file){context, path, data, .bytes = bytes}, picture);
     free(data);
     return status;
 }
 
-static trispawn_status copy(trispawn_context *context, const trispawn_frame *given,
-                            trispawn_picture *picture) {
+trispawn_status ts_copy_picture(trispawn_context *context, const trispawn_frame *given,
+                                trispawn_picture *picture) {
     trispawn_frame frame;
     TS_TRY(ts_read_frame(context, &frame, given));
     if (frame.count != 1)
@@ -80,10 +75,8 @@ static trispawn_status copy(trispawn_context *context, const trispawn_frame *giv
     if (!to)
         return out_of_memory(context);
     for (size_t y = 0; y < frame.height; y++)
-        for (size_t x = 0; x < frame.width; x++)
-            for (size_t c = 0; c < 4; c++)
-                *to++ =
-                    c < frame.channels ? ts_pixel_at(&frame, 0, x, y)[c * frame.plane_pitch] : 255;
+        for (size_t x = 0; x < frame.width; x++, to += 4)
+            memcpy(to, &(int32_t){ts_read_pixel(&frame, 0, x, y)}, 4);
     return TRISPAWN_OK;
 }
 
@@ -129,7 +122,7 @@ trispawn_status trispawn_picture_create(trispawn_context *context, const trispaw
     TS_TRY(ts_enter(context));
     if (!picture)
         return ts_invalid(context, "picture is NULL");
-    return publish(context, copy(context, frame, &made), &made, picture);
+    return publish(context, ts_copy_picture(context, frame, &made), &made, picture);
 }
 
 const uint8_t *trispawn_picture_pixels(const trispawn_picture *picture, uint32_t *width,

@@ -80,9 +80,18 @@ static trispawn_status set_narrow_bounds(trispawn_context *context, ts_fill_job 
     return TRISPAWN_OK;
 }
 
+/* The exact fraction u lies less than `slack` / 2^32 above word / 2^32. For minstd, 2 of that are
+ * the step between its words, and 4 are what its last word falls short of the end. */
+static uint32_t first_doubtful(trispawn_generator generator, uint64_t values) {
+    uint64_t slack = generator == TRISPAWN_GENERATOR_MINSTD ? 2 + 4 : 1;
+    uint64_t most_added = slack * values - 1;
+    return most_added > UINT32_MAX ? 0 : (uint32_t)TS_MIN((1ull << 32) - most_added, UINT32_MAX);
+}
+
 static trispawn_status set_values(trispawn_context *context, ts_fill_job *job,
                                   const trispawn_fill_desc *desc) {
     job->int_range = UINT32_MAX;
+    job->doubtful_from = 1; /* never: the whole range drops no fraction */
     if (job->element == TRISPAWN_ELEMENT_WORD)
         return TRISPAWN_OK;
     if (job->element == TRISPAWN_ELEMENT_INT32) {
@@ -93,6 +102,7 @@ static trispawn_status set_values(trispawn_context *context, ts_fill_job *job,
                               desc->int_lo, desc->int_hi);
         job->int_lo = (uint32_t)desc->int_lo;
         job->int_range = (uint32_t)(desc->int_hi - desc->int_lo);
+        job->doubtful_from = first_doubtful(desc->generator, (uint64_t)job->int_range + 1);
         return TRISPAWN_OK;
     }
     TS_TRY(ts_check_distribution(context, &desc->distribution, "distribution"));

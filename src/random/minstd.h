@@ -2,12 +2,13 @@
 #ifndef TS_RANDOM_MINSTD_H
 #define TS_RANDOM_MINSTD_H
 
-#include <stdbool.h>
 #include <stdint.h>
+#include <trispawn.h>
 
 #include "core/linkage.h"
 
 #define TS_MINSTD_MODULUS 0x7FFFFFFFu
+#define TS_MINSTD_VALUES (TS_MINSTD_MODULUS - 1) /* all but 0 */
 
 TS_INLINE uint32_t ts_minstd_times(uint32_t a, uint32_t b) {
     uint64_t product = (uint64_t)a * b;
@@ -28,9 +29,12 @@ TS_INLINE uint32_t ts_minstd_at(uint64_t seed, uint64_t index) {
     return ts_minstd_skip(seed ? (uint32_t)seed : 1, index + 1);
 }
 
-/* Values have 31 bits. For all but a raw array, the top bit is repeated to make a word of 32. */
-TS_INLINE uint32_t ts_minstd_word(uint32_t value, bool raw) {
-    return raw ? value : value << 1 | value >> 30;
+/* Values have 31 bits. For a float, the top bit is repeated to make a word of 32. For an integer,
+ * the word is twice the value's rank, which ts_exact_integer reads back. */
+TS_INLINE uint32_t ts_minstd_word(uint32_t value, trispawn_element element) {
+    return element == TRISPAWN_ELEMENT_WORD    ? value
+           : element == TRISPAWN_ELEMENT_INT32 ? 2 * (value - 1)
+                                               : value << 1 | value >> 30;
 }
 
 #endif

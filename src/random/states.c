@@ -60,7 +60,7 @@ trispawn_status trispawn_alloc_states(trispawn_context *context, trispawn_states
     own.bytes = trispawn_states_bytes(own.generator, own.count);
     TS_TRY(trispawn_alloc(context, own.memory, own.bytes, buffer));
     own.data = trispawn_buffer_data(*buffer);
-    ts_write_struct(states, &own);
+    *states = own;
     return TRISPAWN_OK;
 }
 

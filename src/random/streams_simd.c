@@ -7,15 +7,33 @@
 #include "random/streams.h"
 #include "random/xorwow.h"
 
-static void convert(const ts_fill_job *job, const uint32_t *restrict words, size_t count,
-                    void *restrict to) {
+/* One doubtful word has the whole piece made again, which keeps both loops in vectors. */
+static void make_integers(const ts_fill_job *job, uint64_t position, const uint32_t *restrict words,
+                          size_t count, uint32_t *restrict to) {
+    uint32_t doubtful = 0;
+    for (size_t i = 0; i < count; i++) {
+        to[i] = ts_rough_integer(job, words[i]);
+        doubtful += ts_is_doubtful(job, words[i]);
+    }
+    if (!doubtful)
+        return;
+    _Alignas(32) uint32_t seconds[TS_TILE + 4 * TS_PHILOX_STEP];
+    size_t skip = position % 4;
+    TS_SIMD(ts_philox_run)
+    (job->seed, ts_second_block(position), TS_CEIL_DIV(skip + count, 4), seconds);
+    for (size_t i = 0; i < count; i++)
+        to[i] = ts_exact_integer(job, words[i], seconds[skip + i]);
+}
+
+/* `position` is that of the first word in the stream. */
+static void convert(const ts_fill_job *job, uint64_t position, const uint32_t *restrict words,
+                    size_t count, void *restrict to) {
     if (job->element == TRISPAWN_ELEMENT_FLOAT32) {
         TS_SIMD(ts_sample_tile)(&job->sampler, words, count, to);
         return;
     }
     if (!ts_is_16_bit(job->element)) {
-        for (size_t i = 0; i < count; i++)
-            ((uint32_t *)to)[i] = ts_fill_integer(job->int_lo, job->int_range, words[i]);
+        make_integers(job, position, words, count, to);
         return;
     }
     float values[TS_TILE];
@@ -34,7 +52,7 @@ static void put_tile(const ts_fill_job *job, int64_t start, const uint32_t words
     size_t row = (size_t)at / job->columns, column = (size_t)at % job->columns;
     for (; at < end; row++, column = 0) {
         size_t count = TS_MIN((size_t)(end - at), job->columns - column);
-        convert(job, words + (at - start), count,
+        convert(job, job->offset + (uint64_t)at, words + (at - start), count,
                 job->data + row * job->row_pitch + column * ts_element_bytes(job->element));
         at += (int64_t)count;
     }
@@ -60,14 +78,14 @@ void TS_SIMD(ts_fill_minstd)(void *user, size_t task, uint32_t worker) {
     (void)worker;
     const ts_fill_job *job = user;
     const uint32_t stride = ts_minstd_skip(1, TS_TILE);
-    bool raw = job->element == TRISPAWN_ELEMENT_WORD;
+    const trispawn_element element = job->element;
     ts_word_tile values, words;
     values[0] = ts_minstd_at(job->seed, job->offset + task * TS_FILL_RUN);
     for (size_t i = 1; i < TS_TILE; i++)
         values[i] = ts_minstd_skip(values[i - 1], 1);
     for (int64_t at = (int64_t)task * TS_FILL_RUN; at < end_of_run(job, task); at += TS_TILE) {
         for (size_t i = 0; i < TS_TILE; i++) {
-            words[i] = ts_minstd_word(values[i], raw);
+            words[i] = ts_minstd_word(values[i], element);
             values[i] = ts_minstd_times(values[i], stride);
         }
         put_tile(job, at, words);

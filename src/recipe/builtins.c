@@ -3,7 +3,7 @@
 
 #include "recipe/value.h"
 
-#define FIRST_PRESETS(X)                                                                           \
+#define PRESETS(X)                                                                                 \
     X(classic, "classic")                                                                          \
     X(confetti, "confetti")                                                                        \
     X(dead_leaves, "dead-leaves")                                                                  \
@@ -11,24 +11,36 @@
     X(eclipse, "eclipse")                                                                          \
     X(stained_glass, "stained-glass")                                                              \
     X(peaks, "peaks")                                                                              \
-    X(prism, "prism")
-#define PRESETS(X)                                                                                 \
-    FIRST_PRESETS(X)                                                                               \
+    X(prism, "prism")                                                                              \
     X(low_poly, "low-poly")                                                                        \
+    X(sunset, "sunset")                                                                            \
     X(bokeh, "bokeh")                                                                              \
     X(dead_discs, "dead-discs")                                                                    \
     X(fireworks, "fireworks")                                                                      \
+    X(smoke, "smoke")                                                                              \
+    X(galaxy, "galaxy")                                                                            \
     X(snow, "snow")                                                                                \
     X(celebration, "celebration")                                                                  \
     X(fountain, "fountain")                                                                        \
     X(fire, "fire")                                                                                \
-    X(starfield, "starfield")
+    X(starfield, "starfield")                                                                      \
+    X(cut_and_paste, "cut-and-paste")
+
+#ifdef __wasm__ /* its assembler has no stack of sections, and wants each symbol's size */
+#define BEGIN_DATA(symbol) ".section .rodata." symbol ",\"\",@\n"
+#define END_DATA(symbol) ".size " symbol ", . - " symbol
+#elif defined(_WIN32)
+#define BEGIN_DATA(symbol) ".section .rdata,\"dr\"\n"
+#define END_DATA(symbol) ".text"
+#else
+#define BEGIN_DATA(symbol) ".pushsection .rodata\n"
+#define END_DATA(symbol) ".popsection"
+#endif
 
 #define EMBED(id, name)                                                                            \
-    __asm__(".pushsection .rodata\n"                                                               \
-            "ts_preset_" #id ": .incbin \"assets/presets/" name ".ini\"\n"                         \
-            ".byte 0\n"                                                                            \
-            ".popsection");                                                                        \
+    __asm__(BEGIN_DATA("ts_preset_" #id) "ts_preset_" #id ": .incbin \"assets/presets/" name       \
+                                         ".ini\"\n"                                                \
+                                         ".byte 0\n" END_DATA("ts_preset_" #id));                  \
     extern const char ts_preset_##id[] __attribute__((visibility("hidden")));
 PRESETS(EMBED)
 
@@ -51,11 +63,6 @@ static const trispawn_builtin PALETTES[] = {
     {"terracotta", "#1f3d47,#2f7f79,#e3b04f,#d9683f,#a63a32,#eab9a0"}};
 
 const trispawn_builtin *trispawn_preset_at(size_t index) {
-    const trispawn_builtin first[] = {FIRST_PRESETS(ROW)};
-    return index < TS_COUNT_OF(first) ? &PRESET_TABLE[index] : NULL;
-}
-
-const trispawn_builtin *trispawn_any_preset_at(size_t index) {
     return index < TS_COUNT_OF(PRESET_TABLE) ? &PRESET_TABLE[index] : NULL;
 }
 

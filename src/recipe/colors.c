@@ -58,7 +58,6 @@ static bool parse_palette(ts_parser *parser, trispawn_coloring_kind kind) {
         return ts_complain(parser, "must have commas between its colours, and after them only "
                                    "@x, @y, @radius or @age");
     parser->value->along = (trispawn_along)along;
-    parser->value->later = along == TRISPAWN_ALONG_AGE;
     if (along != TRISPAWN_ALONG_CHANCE) {
         ts_put(&parser->canonical, "@");
         ts_put_choice(&parser->canonical, ALONG, along);
@@ -79,7 +78,6 @@ static bool parse_sample(ts_parser *parser) {
         return ts_complain(parser,
                            "must be sample:FILE,SIDE, with the window's side in whole pixels");
     value->kind = TRISPAWN_COLORING_SAMPLE;
-    value->later = true;
     value->path_end = comma;
     ts_put(&parser->canonical, "sample:");
     return ts_take_path(parser);
@@ -102,13 +100,12 @@ bool ts_parse_coloring(ts_parser *parser) {
     return ts_take_path(parser);
 }
 
-static bool parse_ground_colors(ts_parser *parser, trispawn_coloring_kind kind) {
+static bool parse_scene_colors(ts_parser *parser, trispawn_coloring_kind kind) {
     bool good = parse_palette(parser, kind) &&
                 (parser->value->along == TRISPAWN_ALONG_CHANCE ||
-                 ts_complain(parser, "takes no @: each scene has one colour, by chance"));
+                 ts_complain(parser, "takes no @: each scene has one colour, at random"));
     parser->value->coloring = kind;
     parser->value->kind = TRISPAWN_BACKGROUND_PALETTE;
-    parser->value->later = true;
     return good;
 }
 
@@ -126,19 +123,18 @@ bool ts_parse_background(ts_parser *parser) {
         return true;
     }
     if (ts_scan_word(&parser->at, "palette:"))
-        return parse_ground_colors(parser, TRISPAWN_COLORING_PALETTE);
+        return parse_scene_colors(parser, TRISPAWN_COLORING_PALETTE);
     if (ts_scan_word(&parser->at, "ramp:"))
-        return parse_ground_colors(parser, TRISPAWN_COLORING_RAMP);
+        return parse_scene_colors(parser, TRISPAWN_COLORING_RAMP);
     if (ts_scan_word(&parser->at, "crop:")) {
         value->kind = TRISPAWN_BACKGROUND_CROP;
-        value->later = true;
         ts_put(&parser->canonical, "crop:");
         return ts_take_path(parser);
     }
     /* A bare word is a mistyped colour far more often than a file. */
     if (!ts_scan_word(&parser->at, "image:") && !strpbrk(parser->at, "./"))
         return ts_complain(parser, "must be #rrggbb, transparent, classic or a picture file; or "
-                                   "palette:, ramp: or crop:FILE");
+                                   "palette:, ramp:, crop:FILE or crop:DIR");
     value->kind = TRISPAWN_BACKGROUND_PICTURE;
     ts_put(&parser->canonical, "image:");
     return ts_take_path(parser);

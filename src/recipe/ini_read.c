@@ -2,11 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/spelling.h"
 #include "recipe/recipe.h"
 
 static const char BLANKS[] = " \t\f\v";
 static const char HEX_DIGITS[] = "0123456789abcdefABCDEF";
-enum { LATEST_VERSION = 2 };
 
 typedef struct entry {
     const char *value; /* NULL if the recipe lacks it */
@@ -23,12 +23,15 @@ typedef struct block {
 /* The first pass collects entries, whose values it cuts out of the text in place. */
 typedef struct reading {
     trispawn_context *context;
+    const trispawn_recipe *known;
     const char *label, *path;
     char *line, *next_line;
     int line_number;
     block blocks[1 + TRISPAWN_MAX_LAYERS], *current;
     size_t layers;
+    ts_row_list rows;
     entry version;
+    uint64_t version_number;
     bool any, has_heading;
     char text[];
 } reading;
@@ -137,6 +140,10 @@ static trispawn_status take_layer(reading *reader, const char *value) {
 }
 
 static trispawn_status take_entry(reading *reader, const char *name, const char *value) {
+    int row_kind = ts_find_choice(name, TS_ROW_KINDS);
+    reader->any |= row_kind >= 0;
+    if (row_kind >= 0)
+        return ts_read_row(reader->context, (ts_row_kind)row_kind, value, &reader->rows);
     entry *known = entry_for(reader, name);
     if (!known)
         return ts_unknown_option(reader->context, name);
@@ -190,15 +197,16 @@ static trispawn_status collect(reading *reader) {
         }
     }
     const char *version = reader->version.value;
-    uint64_t number = 1;
+    uint64_t *number = &reader->version_number;
+    *number = TS_RECIPE_VERSION;
     if (reader->has_heading && (!version || !*version))
         return ts_fail(context, TRISPAWN_ERROR_FILE,
-                       "%s is cut off: it lacks its last line, 'version = 1' or 2", label);
+                       "%s is cut off: it lacks its last line, which gives the version", label);
     if (version &&
-        (!ts_scan_integer(&version, false, &number) || *version || number - 1 >= LATEST_VERSION))
+        (!ts_scan_integer(&version, false, number) || *version || *number - 1 >= TS_RECIPE_VERSION))
         return ts_fail(context, TRISPAWN_ERROR_FILE,
                        "%s is of version '%.20s', but this trispawn reads versions 1 to %d", label,
-                       reader->version.value, LATEST_VERSION);
+                       reader->version.value, TS_RECIPE_VERSION);
     if (status != TRISPAWN_OK)
         return ts_fail(context, status, "%s", first_error);
     if (!reader->any)
@@ -206,18 +214,24 @@ static trispawn_status collect(reading *reader) {
     return TRISPAWN_OK;
 }
 
-static void let_go(trispawn_recipe *recipe) {
-    for (uint32_t i = 0; i <= recipe->layers; i++)
-        memset(recipe->sheets[i].holds, 0, sizeof recipe->sheets[i].holds);
-}
-
-/* A full recipe leaves later options out at their defaults, and has just the layers that it names.
- */
-static void clear_later(trispawn_recipe *recipe) {
+/* A full recipe leaves options out at their defaults, and has just the layers that it names. */
+static void clear(trispawn_recipe *recipe) {
+    ts_drop_rows(recipe);
     for (; recipe->layers > 0; recipe->layers--)
         ts_release_sheet(&recipe->sheets[recipe->layers]);
-    for (ts_option_id id = TS_FIRST_LATER_OPTION; id < TS_OPTIONS; id++)
+    for (ts_option_id id = 0; id < TS_OPTIONS; id++)
         ts_reset_setting(recipe->sheets, id);
+}
+
+static trispawn_status apply_option(const reading *reader, const block *own, ts_option_id id,
+                                    trispawn_recipe *recipe) {
+    const entry *option = &own->options[id];
+    ts_origin origin = {reader->path, own->hashes[id].value, reader->known};
+    if (!option->value)
+        return TRISPAWN_OK;
+    return at_line(reader->context,
+                   ts_recipe_set(reader->context, recipe, id, option->value, &origin),
+                   reader->label, option->line);
 }
 
 static trispawn_status apply_block(const reading *reader, const block *own,
@@ -229,29 +243,31 @@ static trispawn_status apply_block(const reading *reader, const block *own,
     if (own->preset.value)
         TS_TRY(at_line(context, ts_read_preset(context, recipe, own->preset.value), label,
                        own->preset.line));
-    for (ts_option_id id = 0; id < TS_OPTIONS; id++) {
-        const entry *option = &own->options[id];
-        ts_origin origin = {reader->path, own->hashes[id].value};
-        if (option->value)
-            TS_TRY(at_line(context, ts_recipe_set(context, recipe, id, option->value, &origin),
-                           label, option->line));
-    }
+    for (ts_option_id id = TS_OPTION_CSV + 1; id < TS_OPTIONS; id++)
+        TS_TRY(apply_option(reader, own, id, recipe));
     return TRISPAWN_OK;
 }
 
+/* The table comes last, since it gives defaults of its own to the options that were left alone. */
 static trispawn_status apply(const reading *reader, trispawn_recipe *recipe) {
     if (reader->has_heading)
-        clear_later(recipe);
-    let_go(recipe);
+        clear(recipe);
+    ts_forget_holds(recipe);
     for (size_t i = 0; i <= reader->layers; i++)
         TS_TRY(apply_block(reader, &reader->blocks[i], recipe));
-    let_go(recipe);
     recipe->scope[0] = '\0';
+    if (reader->rows.count && reader->blocks->options[TS_OPTION_CSV].value)
+        return ts_invalid(reader->context, "%s has both a csv and shapes of its own",
+                          reader->label);
+    TS_TRY(reader->rows.count ? ts_carry_rows(reader->context, recipe, &reader->rows)
+                              : apply_option(reader, reader->blocks, TS_OPTION_CSV, recipe));
+    TS_TRY(ts_migrate(reader->context, recipe, reader->version_number, reader->has_heading));
+    ts_forget_holds(recipe);
     return TRISPAWN_OK;
 }
 
 static trispawn_status apply_in_layer(const reading *reader, trispawn_recipe *recipe, bool whole) {
-    trispawn_recipe other = {0};
+    trispawn_recipe other = {.pictures = ts_share_file(recipe->pictures)};
     trispawn_status status = apply(reader, &other);
     if (status == TRISPAWN_OK)
         status = ts_adopt(reader->context, recipe, &other, whole || reader->has_heading);
@@ -259,8 +275,9 @@ static trispawn_status apply_in_layer(const reading *reader, trispawn_recipe *re
     return status;
 }
 
-static trispawn_status read_ini(trispawn_context *context, trispawn_recipe *recipe,
-                                const char *text, size_t bytes, const char *path, bool is_preset) {
+trispawn_status ts_read_ini(trispawn_context *context, trispawn_recipe *draft,
+                            const trispawn_recipe *known, const char *text, size_t bytes,
+                            const char *path) {
     const char *label = *path ? path : "the recipe";
     if (memchr(text, '\0', TS_MIN(bytes, TRISPAWN_MAX_RECIPE_BYTES)))
         return ts_fail(
@@ -273,6 +290,7 @@ static trispawn_status read_ini(trispawn_context *context, trispawn_recipe *reci
     if (!reader)
         return ts_fail(context, TRISPAWN_ERROR_MEMORY, "out of memory for %s", label);
     reader->context = context;
+    reader->known = known;
     reader->label = label;
     reader->path = path;
     reader->current = reader->blocks;
@@ -281,26 +299,27 @@ static trispawn_status read_ini(trispawn_context *context, trispawn_recipe *reci
         reader->next_line += 3;
     trispawn_status status = collect(reader);
     if (status == TRISPAWN_OK)
-        status = *recipe->scope ? apply_in_layer(reader, recipe, is_preset) : apply(reader, recipe);
+        status = *draft->scope ? apply_in_layer(reader, draft, !known) : apply(reader, draft);
+    free(reader->rows.rows);
     free(reader);
     return status;
 }
 
-trispawn_status ts_read_ini(trispawn_context *context, trispawn_recipe *recipe, const char *text,
-                            size_t bytes, const char *path) {
-    return read_ini(context, recipe, text, bytes, path, false);
-}
-
-trispawn_status ts_read_preset(trispawn_context *context, trispawn_recipe *recipe,
+trispawn_status ts_read_preset(trispawn_context *context, trispawn_recipe *draft,
                                const char *name) {
-    char normal[32], names[512];
+    char normal[32], complaint[512], message[TS_REFUSAL_BYTES];
     ts_normalize_name(name, &(ts_text){normal, sizeof normal, 0});
-    for (size_t i = 0; trispawn_any_preset_at(i); i++) {
-        const trispawn_builtin *preset = trispawn_any_preset_at(i);
+    for (size_t i = 0; trispawn_preset_at(i); i++) {
+        const trispawn_builtin *preset = trispawn_preset_at(i);
         if (ts_find_choice(normal, preset->name) == 0)
-            return read_ini(context, recipe, preset->text, strlen(preset->text), "", true);
+            return ts_read_ini(context, draft, NULL, preset->text, strlen(preset->text), "");
     }
-    ts_parser parser = {.complaint = {names, sizeof names, 0}};
-    (void)ts_complain_of_name(&parser, trispawn_any_preset_at);
-    return ts_invalid(context, "preset is '%.60s', but must be one of %s", name, names);
+    ts_parser parser = {.complaint = {complaint, sizeof complaint, 0}};
+    ts_put(&parser.complaint, "must be one of ");
+    const ts_refusal refusal = {.name = "preset",
+                                .text = name,
+                                .complaint = complaint,
+                                .words = complaint + parser.complaint.length};
+    (void)ts_complain_of_name(&parser, trispawn_preset_at);
+    return ts_invalid(context, "%s", ts_describe_refusal(&refusal, message));
 }

@@ -7,12 +7,23 @@
 
 void ts_recipe_share(trispawn_recipe *copy, const trispawn_recipe *recipe) {
     memcpy(copy->scope, recipe->scope, sizeof copy->scope);
+    memcpy(copy->folder, recipe->folder, strlen(recipe->folder) + 1);
+    copy->pictures = ts_share_file(recipe->pictures);
+    copy->rows = ts_share_rows(recipe->rows);
+    atomic_init(&copy->completed, NULL);
     copy->layers = recipe->layers;
     for (uint32_t i = 0; i <= recipe->layers; i++)
         copy->sheets[i] = ts_share_sheet(&recipe->sheets[i]);
 }
 
+void ts_forget_holds(trispawn_recipe *recipe) {
+    for (uint32_t i = 0; i <= recipe->layers; i++)
+        memset(recipe->sheets[i].holds, 0, sizeof recipe->sheets[i].holds);
+}
+
 void ts_recipe_release(trispawn_recipe *recipe) {
+    ts_drop_rows(recipe);
+    ts_release_file(recipe->pictures);
     for (uint32_t i = 0; i <= recipe->layers; i++)
         ts_release_sheet(&recipe->sheets[i]);
 }
@@ -63,6 +74,7 @@ trispawn_status ts_enter_layer(trispawn_context *context, trispawn_recipe *recip
         memcpy(recipe->scope, before, sizeof before);
         return status;
     }
+    ts_drop_completed_rows(recipe);
     ts_sheet *sheet = &recipe->sheets[++recipe->layers];
     *sheet = ts_share_sheet(&recipe->sheets[0]);
     memcpy(sheet->name, recipe->scope, sizeof sheet->name);
@@ -112,10 +124,13 @@ static trispawn_status adopt_layers(trispawn_context *context, trispawn_recipe *
 
 trispawn_status ts_adopt(trispawn_context *context, trispawn_recipe *recipe,
                          const trispawn_recipe *other, bool whole) {
-    /* Births are spread over the loop, so they mean little without it. */
-    if (!recipe->sheets[0].settings[TS_OPTION_LOOP])
-        ts_offer_setting(&recipe->sheets[0], TS_OPTION_LOOP,
-                         other->sheets[0].settings[TS_OPTION_LOOP]);
+    if (other->sheets[0].settings[TS_OPTION_CSV])
+        return ts_invalid(context, "the recipe of a table or of fitted shapes cannot be a layer");
+    /* Births are spread over the loop, and a mask lies by the scaling. */
+    static const ts_option_id BROUGHT[] = {TS_OPTION_LOOP, TS_OPTION_SCALING};
+    for (const ts_option_id *id = BROUGHT; id < BROUGHT + TS_COUNT_OF(BROUGHT); id++)
+        if (!recipe->sheets[0].settings[*id])
+            ts_offer_setting(&recipe->sheets[0], *id, other->sheets[0].settings[*id]);
     if (other->layers)
         return adopt_layers(context, recipe, other);
     for (uint32_t i = 1; i <= recipe->layers; i++)

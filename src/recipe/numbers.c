@@ -45,21 +45,38 @@ bool ts_parse_integer(ts_parser *parser) {
     return true;
 }
 
-/* A range is `later`, and has its upper end in integers[1]. */
+/* After "@", `args` get the sides of the longest frame that the count is meant for. */
+static bool scan_proportions(ts_parser *parser) {
+    uint64_t sides[2];
+    if (!ts_scan_word(&parser->at, "@"))
+        return true;
+    for (int i = 0; i < 2; i++) {
+        if ((i > 0 && !ts_scan_word(&parser->at, ":")) ||
+            !ts_scan_integer(&parser->at, false, &sides[i]) || sides[i] - 1 >= TRISPAWN_MAX_SIDE)
+            return false;
+        ts_put(&parser->canonical, i ? ":" : "@");
+        ts_put_integer(&parser->canonical, sides[i]);
+    }
+    parser->value->args[0].value = (float)TS_MAX(sides[0], sides[1]);
+    parser->value->args[1].value = (float)TS_MIN(sides[0], sides[1]);
+    return true;
+}
+
 bool ts_parse_count(ts_parser *parser) {
-    const char *at = parser->at;
+    const char **at = &parser->at;
     uint64_t *ends = parser->value->integers;
-    if (!ts_scan_integer(&at, true, &ends[0]) || !ts_scan_word(&at, ".."))
-        return ts_parse_integer(parser);
-    if (!ts_scan_integer(&at, true, &ends[1]) || !ts_scan_end(&at) || ends[0] > ends[1])
-        return ts_complain(parser, "must be N or LO..HI, in whole numbers with the lower first");
+    bool good = ts_scan_integer(at, true, &ends[0]);
+    ends[1] = ends[0];
+    if (good && ts_scan_word(at, ".."))
+        good = ts_scan_integer(at, true, &ends[1]) && ends[0] <= ends[1];
     ts_put_integer(&parser->canonical, ends[0]);
-    parser->value->later = ends[0] < ends[1];
-    if (parser->value->later) {
+    if (ends[0] < ends[1]) {
         ts_put(&parser->canonical, "..");
         ts_put_integer(&parser->canonical, ends[1]);
     }
-    return true;
+    return (good && scan_proportions(parser) && ts_scan_end(at)) ||
+           ts_complain(parser, "must be a whole number from 0 to 18446744073709551615, or LO..HI "
+                               "with the lower first; @16:9 may follow");
 }
 
 bool ts_parse_size(ts_parser *parser) {
@@ -88,12 +105,6 @@ bool ts_parse_choice(ts_parser *parser) {
     return true;
 }
 
-bool ts_parse_rule(ts_parser *parser) {
-    bool good = ts_parse_choice(parser);
-    parser->value->later = parser->value->kind == TRISPAWN_RULE_IDS;
-    return good;
-}
-
 bool ts_parse_switch(ts_parser *parser) {
     int choice = ts_find_choice(parser->at, "no|yes|false|true|off|on|0|1");
     if (choice < 0)
@@ -109,8 +120,9 @@ static bool scan_arg(ts_parser *parser, size_t index, ts_unit unit) {
         return false;
     ts_put_float(&parser->canonical, number->value);
     if (unit != TS_UNIT_NONE && ts_scan_word(&parser->at, "%")) {
-        number->percent_of = unit;
-        ts_put(&parser->canonical, "%");
+        bool of_height = unit == TS_UNIT_SHORTER_SIDE && ts_scan_word(&parser->at, "h");
+        number->percent_of = of_height ? TS_UNIT_HEIGHT : unit;
+        ts_put(&parser->canonical, of_height ? "%h" : "%");
     }
     return true;
 }
@@ -228,7 +240,6 @@ bool ts_parse_emitter(ts_parser *parser) {
     for (int i = 0; i < (int)TS_COUNT_OF(MASKS); i++)
         if (ts_scan_word(&parser->at, MASKS[i])) {
             parser->value->kind = TRISPAWN_EMITTER_IMAGE + i;
-            parser->value->later = i > 0;
             ts_put(&parser->canonical, MASKS[i]);
             return ts_take_path(parser);
         }

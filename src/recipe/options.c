@@ -1,7 +1,9 @@
 /* The one table of options. A default is written in its stored spelling, and must say the same as
- * the request's _INIT macro. A default never changes: recipes leave later options out at theirs. */
+ * the request's _INIT macro. Recipes leave most options out at their defaults, so a new default
+ * takes a new version, whose reader gives older recipes the old one. */
 #include <string.h>
 
+#include "core/spelling.h"
 #include "recipe/recipe.h"
 
 enum { SPAWN = TRISPAWN_STAGE_SPAWN, DRAW = TRISPAWN_STAGE_DRAW };
@@ -19,7 +21,9 @@ static const char PICTURE[] = "Picture", PARTICLES[] = "Particles", PAINT[] = "P
 const ts_option ts_options[TS_OPTIONS] = {
     [TS_OPTION_CSV] = {
         {"csv", "FILE", "none", "the file that 'trispawn draw' drew, in place of a scene", 0, PICTURE},
-        ts_parse_csv, TS_UNIT_NONE},
+        ts_parse_csv, TS_UNIT_NONE, NULL, 0, NULL,
+        {{TS_OPTION_RADIUS, "0"}, {TS_OPTION_ANGLE, "0"}, {TS_OPTION_VELOCITY, "0"},
+         {TS_OPTION_OPACITY, "1"}, {TS_OPTION_COLOR, "palette:#ffffff"}, {TS_OPTION_TIME, "none"}}},
     [TS_OPTION_SIZE] = {
         {"size", "WxH", "640x480", "the scene's frame, in pixels", SPAWN | DRAW, PICTURE},
         ts_parse_size, TS_UNIT_NONE, ts_apply_size, SCENE(width)},
@@ -75,12 +79,12 @@ const ts_option ts_options[TS_OPTIONS] = {
         ts_parse_coloring, TS_UNIT_NONE, ts_apply_coloring, SCENE(coloring), "red|green|blue"},
     [TS_OPTION_BACKGROUND] = {
         {"background", "COLOR|FILE|transparent|classic", "#000000",
-         "what lies under the shapes; by scene, palette:, ramp: or crop:FILE", DRAW, PICTURE},
+         "what lies under the shapes; by scene, palette:, ramp: or crop:FILE|DIR", DRAW, PICTURE},
         ts_parse_background, TS_UNIT_NONE, ts_apply_background, LOOK(background)},
     [TS_OPTION_RULE] = { /* in the order of trispawn_rule */
         {"rule", "smooth|sharp|cimg|cimg-3.5|ids", "smooth",
          "how a shape covers pixels; ids gives an id map", DRAW, PICTURE},
-        ts_parse_rule, TS_UNIT_NONE, ts_apply_choice, LOOK(rule)},
+        ts_parse_choice, TS_UNIT_NONE, ts_apply_choice, LOOK(rule)},
     [TS_OPTION_OUTLINE] = {
         {"outline", "COLOR|none", "none", "a line inside each shape's edge", DRAW, PAINT},
         ts_parse_outline, TS_UNIT_NONE, ts_apply_outline, LOOK(outline_color)},
@@ -89,8 +93,8 @@ const ts_option ts_options[TS_OPTIONS] = {
         ts_parse_width, TS_UNIT_SHORTER_SIDE, ts_apply_outline_width, LOOK(outline_width), NULL,
         {{TS_OPTION_OUTLINE, "white"}}},
     [TS_OPTION_TIME] = {
-        {"time", "T", "0", "the moment to draw, in frames", DRAW, PICTURE},
-        ts_parse_time, TS_UNIT_NONE, ts_apply_time, LOOK(time)},
+        {"time", "T", "0", "the time to draw, in frames", DRAW, PICTURE},
+        ts_parse_time, TS_UNIT_NONE},
     [TS_OPTION_SCALE] = {
         {"scale", "F", "1", "draws the same scene at F times its size", DRAW, PICTURE},
         ts_parse_scale, TS_UNIT_ONE, ts_apply_number, LOOK(scale)},
@@ -101,8 +105,15 @@ const ts_option ts_options[TS_OPTIONS] = {
         {"loop", "N", "none", "time T + N is the same picture as time T", SPAWN, PICTURE},
         ts_parse_loop, TS_UNIT_NONE, ts_apply_word, SCENE(loop)},
     [TS_OPTION_SHUTTER] = {
-        {"shutter", "S", "0", "motion blur: the mean of moments across S of a frame", DRAW, PICTURE},
+        {"shutter", "S", "0", "motion blur: the mean of samples across S frames", DRAW, PICTURE},
         ts_parse_width, TS_UNIT_ONE, ts_apply_number, LOOK(shutter)},
+    [TS_OPTION_SCALING] = { /* in the order of trispawn_scaling */
+        {"scaling", "keep|stretch", "keep", "whether pictures keep their proportions",
+         SPAWN | DRAW, PICTURE},
+        ts_parse_choice, TS_UNIT_NONE, ts_apply_scaling},
+    [TS_OPTION_DENSITY] = {
+        {"density", "F", "1", "multiplies every layer's count", SPAWN, PICTURE},
+        ts_parse_scale, TS_UNIT_ONE, ts_apply_number, offsetof(ts_requests, density)},
     [TS_OPTION_LAYER] = {
         {"layer", "NAME", "all", "starts a layer on top; the options after it are its own",
          SPAWN | DRAW, PICTURE}},
@@ -125,6 +136,14 @@ const ts_option ts_options[TS_OPTIONS] = {
     [TS_OPTION_SWAY] = {
         {"sway", "A,P", "none", "swings A pixels to each side, every P frames", SPAWN, MOTION},
         ts_parse_sway, TS_UNIT_SHORTER_SIDE, ts_apply_pair, SCENE(sway)},
+    [TS_OPTION_TURBULENCE] = {
+        {"turbulence", "SPEED,SIZE[,PERIOD]", "none",
+         "eddies of SIZE pixels carry the particles; they rise, and repeat every PERIOD frames", SPAWN, MOTION},
+        ts_parse_turbulence, TS_UNIT_SHORTER_SIDE, ts_apply_triple, SCENE(turbulence)},
+    [TS_OPTION_ORBIT] = {
+        {"orbit", "DEG[,FALLOFF]", "none",
+         "degrees a frame round the centre; half that at FALLOFF pixels out", SPAWN, MOTION},
+        ts_parse_orbit, TS_UNIT_SHORTER_SIDE, ts_apply_pair, SCENE(orbit)},
     [TS_OPTION_BIRTH] = {
         {"birth", "DIST", "none", "the time at which a particle appears", SPAWN, MOTION},
         ts_parse_frames, TS_UNIT_NONE, ts_apply_distribution, SCENE(birth)},
@@ -137,22 +156,26 @@ const ts_option ts_options[TS_OPTIONS] = {
     [TS_OPTION_OPACITY_OVER_LIFE] = {
         {"opacity-over-life", "V,V,...", "1", "the same for the clamped opacity", SPAWN, MOTION},
         ts_parse_curve, TS_UNIT_NONE, ts_apply_curve, SCENE(opacity_over_life)},
+    [TS_OPTION_PATH_OVER_LIFE] = {
+        {"path-over-life", "V,V,...", "0,1",
+         "how far along its path it is; 1,0,0,1 flies in, holds and flies out", SPAWN, MOTION},
+        ts_parse_curve, TS_UNIT_NONE, ts_apply_curve, SCENE(path_over_life)},
     [TS_OPTION_BURST] = {
         {"burst", "N", "1", "each N particles share a place, a birth and a colour", SPAWN, MOTION},
         ts_parse_positive, TS_UNIT_NONE, ts_apply_word, SCENE(burst)},
     [TS_OPTION_STREAK] = {
-        {"streak", "T", "0", "lengthens a shape along the way that it goes in T frames", SPAWN,
+        {"streak", "T", "0", "lengthens a shape by the distance travelled in T frames", SPAWN,
          MOTION},
         ts_parse_width, TS_UNIT_NONE, ts_apply_number, SCENE(streak)},
     [TS_OPTION_BLEND] = {
-        {"blend", "over|add|mesh", "over", "add is light; mesh joins shapes without seams", DRAW,
+        {"blend", "over|add|mesh", "over", "add is additive; mesh joins shapes without seams", DRAW,
          PAINT},
         ts_parse_choice, TS_UNIT_NONE, ts_apply_choice, LOOK(blend)},
     [TS_OPTION_PLACEMENT] = {
         {"placement", "random|even", "random", "even leaves no clumps or holes", SPAWN, PARTICLES},
         ts_parse_choice, TS_UNIT_NONE, ts_apply_choice, SCENE(placement)},
     [TS_OPTION_SHAPE] = {
-        {"shape", "SHAPE", "triangle", "one kind, or SHAPE+SHAPE+... for one by chance", SPAWN,
+        {"shape", "SHAPE", "triangle", "one kind, or SHAPE+SHAPE+... for one at random", SPAWN,
          SHAPES},
         ts_parse_shapes, TS_UNIT_ONE, ts_apply_shapes, SCENE(shapes)},
     [TS_OPTION_STRETCH] = {
@@ -167,7 +190,8 @@ const ts_option ts_options[TS_OPTIONS] = {
         ts_parse_mesh, TS_UNIT_ONE, ts_apply_mesh, SCENE(mesh), TS_SET_BY_MESH,
         {{TS_OPTION_OPACITY, "1"}, {TS_OPTION_ANGLE, "0"}, {TS_OPTION_VELOCITY, "0"}}},
     [TS_OPTION_FILL] = {
-        {"fill", "flat|soft|image:FILE", "flat", "soft fades to the edge; a picture is a sprite",
+        {"fill", "flat|soft|image:FILE|DIR", "flat",
+         "soft fades to the edge; a picture is a sprite, and a folder a mix",
          DRAW, PAINT},
         ts_parse_fill, TS_UNIT_NONE, ts_apply_fill, LOOK(fill)},
     [TS_OPTION_FILL_EVERY] = {
@@ -201,24 +225,36 @@ bool ts_is_of_picture(ts_option_id id) {
     return ts_options[id].row.topic == PICTURE;
 }
 
+bool ts_is_of_motion(ts_option_id id) {
+    return ts_options[id].row.topic == MOTION || id == TS_OPTION_SHUTTER;
+}
+
 trispawn_status ts_unknown_option(trispawn_context *context, const char *name) {
     if (ts_find_choice(name + strspn(name, "-"), "o|output|device|threads|shard|encoder") >= 0)
         return ts_invalid(context, "'%s' is not part of a recipe, which only describes a scene",
                           name);
-    char names[768];
-    ts_text list = {names, sizeof names, 0};
+    char normal[32];
+    ts_normalize_name(name, &(ts_text){normal, sizeof normal, 0});
+    ts_suggestion nearest = {.word = normal};
     for (ts_option_id id = 0; id < TS_OPTIONS; id++)
-        if (ts_options[id].row.stages) {
-            ts_put(&list, list.length ? ", " : "");
-            ts_put(&list, ts_options[id].row.name);
-        }
-    return ts_invalid(context, "there is no option '%.60s'; the options are %s", name, names);
+        ts_offer_name(&nearest, ts_options[id].row.name);
+    ts_offer_name(&nearest, "preset");
+    if (!nearest.name)
+        return ts_invalid(context, "there is no option '%.60s'", name);
+    return ts_invalid(context, "there is no option '%.60s'; did you mean '%s'?", name,
+                      nearest.name);
+}
+
+static bool parses(const void *user, const char *text) {
+    const ts_option *option = user;
+    ts_value value = {0};
+    return option->parse(&(ts_parser){
+        .at = text, .syntax = option->row.syntax, .unit = option->unit, .value = &value});
 }
 
 trispawn_status ts_parse_value(trispawn_context *context, const ts_option *option, const char *text,
                                ts_value *value, ts_text *canonical) {
-    enum { QUOTED_BYTES = 80 };
-    char complaint[512];
+    char complaint[512], message[TS_REFUSAL_BYTES];
     ts_parser parser = {.at = text,
                         .syntax = option->row.syntax,
                         .unit = option->unit,
@@ -226,9 +262,14 @@ trispawn_status ts_parse_value(trispawn_context *context, const ts_option *optio
                         .canonical = canonical ? *canonical : (ts_text){0},
                         .complaint = {complaint, sizeof complaint, 0}};
     memset(value, 0, sizeof *value);
-    if (!option->parse(&parser))
-        return ts_invalid(context, "%s is '%.*s%s', but %s", option->row.name, QUOTED_BYTES, text,
-                          strlen(text) > QUOTED_BYTES ? "..." : "", complaint);
+    if (!option->parse(&parser)) {
+        const ts_refusal refusal = {.name = option->row.name,
+                                    .text = text,
+                                    .complaint = complaint,
+                                    .accepts = parses,
+                                    .user = option};
+        return ts_invalid(context, "%s", ts_describe_refusal(&refusal, message));
+    }
     if (canonical)
         *canonical = parser.canonical;
     return TRISPAWN_OK;

@@ -19,6 +19,7 @@ trispawn_status trispawn_recipe_clone(trispawn_context *context, const trispawn_
     if (!*clone)
         return ts_fail(context, TRISPAWN_ERROR_MEMORY, "out of memory for a recipe");
     ts_recipe_share(*clone, recipe);
+    ts_forget_holds(*clone);
     return TRISPAWN_OK;
 }
 
@@ -79,7 +80,7 @@ trispawn_status trispawn_recipe_read(trispawn_context *context, trispawn_recipe 
     TS_TRY(enter(context, recipe, text, "text"));
     trispawn_recipe draft;
     ts_recipe_share(&draft, recipe);
-    return settle(recipe, &draft, ts_read_ini(context, &draft, text, bytes, ""));
+    return settle(recipe, &draft, ts_read_ini(context, &draft, recipe, text, bytes, ""));
 }
 
 trispawn_status trispawn_recipe_load(trispawn_context *context, trispawn_recipe *recipe,
@@ -90,7 +91,7 @@ trispawn_status trispawn_recipe_load(trispawn_context *context, trispawn_recipe 
     TS_TRY(ts_read_recipe_file(context, path, &text, &bytes));
     trispawn_recipe draft;
     ts_recipe_share(&draft, recipe);
-    trispawn_status status = ts_read_ini(context, &draft, text, bytes, path);
+    trispawn_status status = ts_read_ini(context, &draft, recipe, text, bytes, path);
     free(text);
     return settle(recipe, &draft, status);
 }
@@ -103,40 +104,27 @@ size_t trispawn_recipe_write(const trispawn_recipe *recipe, char *text, size_t c
     return written.length;
 }
 
-static trispawn_status parse(trispawn_context *context, const ts_option *option, const char *text,
-                             const void *result, ts_value *value) {
+static trispawn_status parse(trispawn_context *context, const char *name, ts_parse_fn parser,
+                             const char *text, const void *result, ts_value *parsed) {
     TS_TRY(ts_enter(context));
     if (!text || !result)
-        return ts_invalid(context, "%s is NULL", text ? option->row.name : "text");
-    return ts_parse_value(context, option, text, value, NULL);
+        return ts_invalid(context, "%s is NULL", text ? name : "text");
+    ts_option option = {.row = {.name = name, .syntax = ""}, .parse = parser, .unit = TS_UNIT_NONE};
+    return ts_parse_value(context, &option, text, parsed, NULL);
 }
 
 trispawn_status trispawn_parse_integer(trispawn_context *context, const char *text,
                                        uint64_t *value) {
-    static const ts_option OPTION = {
-        .row.name = "value", .parse = ts_parse_integer, .unit = TS_UNIT_NONE};
     ts_value parsed;
-    TS_TRY(parse(context, &OPTION, text, value, &parsed));
+    TS_TRY(parse(context, "value", ts_parse_integer, text, value, &parsed));
     *value = parsed.integers[0];
     return TRISPAWN_OK;
 }
 
 trispawn_status trispawn_parse_distribution(trispawn_context *context, const char *text,
                                             trispawn_distribution *distribution) {
-    static const ts_option OPTION = {
-        .row.name = "distribution", .parse = ts_parse_distribution, .unit = TS_UNIT_NONE};
     ts_value parsed;
-    TS_TRY(parse(context, &OPTION, text, distribution, &parsed));
+    TS_TRY(parse(context, "distribution", ts_parse_distribution, text, distribution, &parsed));
     *distribution = ts_distribution_of(&parsed, 0, 0);
     return TRISPAWN_OK;
-}
-
-trispawn_status trispawn_parse_color(trispawn_context *context, const char *text, uint32_t *color) {
-    TS_TRY(ts_enter(context));
-    if (!text || !color)
-        return ts_invalid(context, "%s is NULL", text ? "color" : "text");
-    const char *at = text;
-    if (ts_scan_color(&at, color) && ts_scan_end(&at))
-        return TRISPAWN_OK;
-    return ts_invalid(context, "color is '%.80s', but must be #rrggbb or a CSS name", text);
 }

@@ -6,6 +6,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "core/os/os.h"
+#include "recipe/rows.h"
 #include "recipe/value.h"
 
 /* In the order of a written recipe, which is also the order in which they are applied. */
@@ -37,6 +39,8 @@ typedef enum ts_option_id {
     TS_OPTION_WRAP,
     TS_OPTION_LOOP,
     TS_OPTION_SHUTTER,
+    TS_OPTION_SCALING,
+    TS_OPTION_DENSITY,
     TS_OPTION_LAYER,
     TS_OPTION_SPIN,
     TS_OPTION_SPEED,
@@ -44,10 +48,13 @@ typedef enum ts_option_id {
     TS_OPTION_GRAVITY,
     TS_OPTION_DRAG,
     TS_OPTION_SWAY,
+    TS_OPTION_TURBULENCE,
+    TS_OPTION_ORBIT,
     TS_OPTION_BIRTH,
     TS_OPTION_LIFE,
     TS_OPTION_RADIUS_OVER_LIFE,
     TS_OPTION_OPACITY_OVER_LIFE,
+    TS_OPTION_PATH_OVER_LIFE,
     TS_OPTION_BURST,
     TS_OPTION_STREAK,
     TS_OPTION_BLEND,
@@ -59,26 +66,46 @@ typedef enum ts_option_id {
     TS_OPTION_FILL,
     TS_OPTION_FILL_EVERY,
     TS_OPTIONS, /* their number, and "no such option" */
-    /* A recipe of version 1 lists every option before this, and knows none after it. */
-    TS_FIRST_LATER_OPTION = TS_OPTION_WRAP + 1
+    /* A written recipe lists every option before this, and the rest where they were changed. */
+    TS_FIRST_OPTIONAL = TS_OPTION_WRAP + 1
 } ts_option_id;
 
 #define TS_SET_BY_MESH "count|x|y|emit|radius|shape"
 
+/* A file or folder that an option names, or pictures from memory. It never changes. */
+typedef struct ts_file {
+    atomic_uint holders;
+    struct ts_file *older; /* among the pictures from memory */
+    trispawn_picture *picture;
+    trispawn_picture_set *set; /* in its place */
+    char crc32[9];
+    const char *path;    /* as it was found */
+    const char *folder;  /* from the root; "" if it was not found on a disk */
+    const char *stem;    /* its last name, without the extension */
+    const char *problem; /* why it cannot be used, or "" */
+    char strings[];
+} ts_file;
+
 typedef struct ts_setting {
     atomic_uint holders;
     ts_value value;
-    trispawn_picture *picture;
-    const char *text;    /* the value in its stored spelling */
-    const char *lines;   /* its part of a written recipe */
-    const char *problem; /* why its file cannot be used, or NULL */
-    char strings[];
+    ts_file *file;     /* or NULL */
+    size_t path_start; /* in the text */
+    char text[];       /* the value in its stored spelling */
 } ts_setting;
+
+static inline const trispawn_picture *ts_picture_of(const ts_setting *setting) {
+    return setting->file ? setting->file->picture : NULL;
+}
+
+static inline const trispawn_picture_set *ts_set_of(const ts_setting *setting) {
+    return setting->file ? setting->file->set : NULL;
+}
 
 typedef struct ts_requests {
     trispawn_spawn_desc scene;
     trispawn_draw_desc draw;
-    uint32_t version; /* of the recipe */
+    float density;
 } ts_requests;
 
 /* Writes a setting to its `field` of the requests, which hold the options before it. */
@@ -94,7 +121,7 @@ typedef struct ts_option {
     struct {
         ts_option_id id;
         const char *value; /* NULL ends the list */
-    } implies[3];          /* for other options that were left alone */
+    } implies[6];          /* for other options that were left alone */
 } ts_option;
 
 enum { TS_LAYER_NAME_BYTES = 64 };
@@ -115,20 +142,18 @@ struct trispawn_recipe {
     /* The first has the picture's options, and those that a new layer starts from. With no named
      * layer, it is the one layer. */
     ts_sheet sheets[1 + TRISPAWN_MAX_LAYERS];
+    ts_file *pictures;                    /* the last that came from memory, or NULL */
+    ts_rows *rows;                        /* the shapes that it carries, or NULL */
+    ts_completed_rows *_Atomic completed; /* NULL until they are first resolved */
+    char folder[TS_PATH_BYTES]; /* that written names start from; "" leaves them as they are */
 };
 
 /* Where a value stood in a recipe file. */
 typedef struct ts_origin {
-    const char *path;  /* of the recipe, or "" */
-    const char *crc32; /* recorded for the file that the value names, or NULL */
+    const char *path;             /* of the recipe, or "" */
+    const char *crc32;            /* recorded for the file that the value names, or NULL */
+    const trispawn_recipe *known; /* the recipe as it was, which may have read that file already */
 } ts_origin;
-
-/* A file that a value names. */
-typedef struct ts_named_file {
-    char path[4096];
-    char crc32[9];
-    trispawn_picture *picture;
-} ts_named_file;
 
 /* options.c */
 
@@ -138,6 +163,7 @@ extern const ts_option ts_options[TS_OPTIONS];
 void ts_normalize_name(const char *name, ts_text *normal);
 ts_option_id ts_find_option(const char *name);
 bool ts_is_of_picture(ts_option_id id);
+bool ts_is_of_motion(ts_option_id id);
 trispawn_status ts_unknown_option(trispawn_context *context, const char *name);
 
 /* `canonical` may be NULL. */
@@ -160,6 +186,8 @@ void ts_release_sheet(ts_sheet *sheet);
 
 void ts_recipe_share(trispawn_recipe *copy, const trispawn_recipe *recipe);
 void ts_recipe_release(trispawn_recipe *recipe);
+/* Makes every option as one that came from a file. */
+void ts_forget_holds(trispawn_recipe *recipe);
 
 /* Whether sheet `index` takes the options that are set now. */
 static inline bool ts_in_scope(const trispawn_recipe *recipe, uint32_t index) {
@@ -181,11 +209,23 @@ trispawn_status ts_enter_layer(trispawn_context *context, trispawn_recipe *recip
 trispawn_status ts_adopt(trispawn_context *context, trispawn_recipe *recipe,
                          const trispawn_recipe *other, bool whole);
 
-/* files.c */
+/* named_files.c */
 
-/* Finds the file `name`, hashes it, and decodes it if it `is_picture`. `origin` may be NULL. */
-trispawn_status ts_open_named_file(trispawn_context *context, const char *name, bool is_picture,
-                                   const ts_origin *origin, ts_named_file *file);
+/* What a value's file may be. */
+typedef enum ts_file_use { TS_FOR_TABLE, TS_FOR_PICTURE, TS_FOR_PICTURES } ts_file_use;
+
+/* Finds the file or folder `name`, hashes it, and decodes a picture. With an `origin`, one that
+ * cannot be used is no error yet, since a later option may replace it. */
+trispawn_status ts_open_named_file(trispawn_context *context, const trispawn_recipe *recipe,
+                                   ts_option_id id, ts_file_use use, const char *name,
+                                   const ts_origin *origin, ts_file **file);
+/* NULL is allowed. */
+ts_file *ts_share_file(ts_file *file);
+void ts_release_file(ts_file *file);
+/* The way to a file from the recipe's folder. */
+void ts_put_file_name(ts_text *text, const trispawn_recipe *recipe, const ts_file *file);
+
+/* files.c */
 
 /* The INI text in a file, or in a PNG or SVG, which the caller frees. */
 trispawn_status ts_read_recipe_file(trispawn_context *context, const char *path, char **text,
@@ -201,11 +241,19 @@ trispawn_status ts_cut_out_svg_recipe(trispawn_context *context, const char *pat
 
 /* ini_read.c */
 
-/* These two may leave `recipe` partly changed. `path` is "" for text that came from no file. */
-trispawn_status ts_read_ini(trispawn_context *context, trispawn_recipe *recipe, const char *text,
-                            size_t bytes, const char *path);
-trispawn_status ts_read_preset(trispawn_context *context, trispawn_recipe *recipe,
-                               const char *name);
+/* These two change a `draft` of the `known` recipe, perhaps only in part. `path` is "" for text
+ * that came from no file, and `known` is NULL for a preset. */
+trispawn_status ts_read_ini(trispawn_context *context, trispawn_recipe *draft,
+                            const trispawn_recipe *known, const char *text, size_t bytes,
+                            const char *path);
+trispawn_status ts_read_preset(trispawn_context *context, trispawn_recipe *draft, const char *name);
+
+/* migrate.c */
+
+/* Gives a recipe that was just read from text of `version` the options that mean the same today.
+ * `was_written` says that trispawn wrote that text. */
+trispawn_status ts_migrate(trispawn_context *context, trispawn_recipe *recipe, uint64_t version,
+                           bool was_written);
 
 /* ini_write.c */
 
@@ -213,8 +261,7 @@ trispawn_status ts_read_preset(trispawn_context *context, trispawn_recipe *recip
 #define TS_RECIPE_HEADING "# A trispawn recipe. It ends with its version."
 #define TS_HASH_SUFFIX "-crc32"
 
-/* `crc32` is "" for a value that names no file. */
-void ts_put_ini_lines(ts_text *text, const char *name, const char *value, const char *crc32);
+enum { TS_RECIPE_VERSION = 3 };
 void ts_write_ini(ts_text *text, const trispawn_recipe *recipe);
 
 /* apply.c */
@@ -222,9 +269,11 @@ void ts_write_ini(ts_text *text, const trispawn_recipe *recipe);
 ts_apply_fn ts_apply_integer, ts_apply_count, ts_apply_size, ts_apply_choice, ts_apply_number,
     ts_apply_distribution, ts_apply_emitter, ts_apply_channel, ts_apply_coloring,
     ts_apply_background, ts_apply_outline, ts_apply_outline_width, ts_apply_word, ts_apply_pair,
-    ts_apply_direction, ts_apply_curve, ts_apply_time, ts_apply_shapes, ts_apply_mesh,
-    ts_apply_fill;
+    ts_apply_triple, ts_apply_direction, ts_apply_curve, ts_apply_scaling, ts_apply_shapes,
+    ts_apply_mesh, ts_apply_fill;
 
+/* After all the settings. `count` is that option's, or NULL. */
+void ts_apply_density(const ts_setting *count, ts_requests *requests);
 trispawn_distribution ts_distribution_of(const ts_value *value, uint32_t width, uint32_t height);
 
 #endif

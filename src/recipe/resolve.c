@@ -6,23 +6,32 @@
 #include "spawn/motion.h"
 #include "spawn/spawn.h"
 
-static const ts_requests DEFAULTS = {TRISPAWN_SPAWN_DESC_INIT, TRISPAWN_DRAW_DESC_INIT, 1};
+enum { BOTH_STAGES = TRISPAWN_STAGE_SPAWN | TRISPAWN_STAGE_DRAW };
 
-static ts_requests requests_of(const trispawn_recipe *recipe, uint32_t index) {
-    ts_requests requests = DEFAULTS;
-    requests.version = trispawn_recipe_version(recipe);
+/* Whole loops are dropped before the fraction is added, so that every loop has the same times. */
+static double time_of(const trispawn_recipe *recipe, uint32_t loop, double offset) {
+    const ts_setting *setting = recipe->sheets[0].settings[TS_OPTION_TIME];
+    const ts_value *time = setting ? &setting->value : &(ts_value){0};
+    if (!loop || fabs(time->time + offset) > TRISPAWN_MAX_TIME)
+        return time->time + offset;
+    double whole = fmod(time->whole + floor(offset), loop);
+    return (whole < 0 ? whole + loop : whole) + (time->fraction + (offset - floor(offset)));
+}
+
+static void apply_sheet(const trispawn_recipe *recipe, uint32_t index, double offset,
+                        ts_requests *requests) {
+    static const ts_requests DEFAULTS = {TRISPAWN_SPAWN_DESC_INIT, TRISPAWN_DRAW_DESC_INIT, 1};
+    memcpy(requests, &DEFAULTS, sizeof DEFAULTS);
+    trispawn_spawn_desc *scene = &requests->scene;
+    scene->layer = index ? recipe->sheets[index].name : NULL;
     for (ts_option_id id = 0; id < TS_OPTIONS; id++) {
         const ts_setting *setting = ts_setting_in(recipe, index, id);
         if (setting && ts_options[id].apply)
-            ts_options[id].apply((char *)&requests + ts_options[id].field, setting, &requests);
+            ts_options[id].apply((char *)requests + ts_options[id].field, setting, requests);
     }
-    for (int end = 0; end < 2 && requests.scene.cutoff[1]; end++)
-        requests.scene.cutoff[end] +=
-            TS_MIN(requests.scene.first, UINT64_MAX - requests.scene.count);
-    requests.scene.layer = index ? recipe->sheets[index].name : NULL;
-    requests.scene.wrap =
-        requests.draw.wrap && (ts_travels(&requests.scene) || requests.scene.mesh.columns);
-    return requests;
+    ts_apply_density(ts_setting_in(recipe, index, TS_OPTION_COUNT), requests);
+    scene->wrap = requests->draw.wrap;
+    requests->draw.time = time_of(recipe, scene->loop, offset);
 }
 
 /* Reports a file that a loaded recipe names in vain, if one of `stages` needs it. */
@@ -30,9 +39,9 @@ static trispawn_status check_files(trispawn_context *context, const trispawn_rec
                                    uint32_t index, uint32_t stages) {
     for (ts_option_id id = 0; id < TS_OPTIONS; id++) {
         const ts_setting *setting = ts_setting_in(recipe, index, id);
-        if (setting && setting->problem &&
+        if (setting && setting->file && *setting->file->problem &&
             (id == TS_OPTION_CSV || ts_options[id].row.stages & stages))
-            return ts_fail(context, TRISPAWN_ERROR_FILE, "%s", setting->problem);
+            return ts_fail(context, TRISPAWN_ERROR_FILE, "%s", setting->file->problem);
     }
     return TRISPAWN_OK;
 }
@@ -65,68 +74,63 @@ static trispawn_status check_mesh(trispawn_context *context, const ts_sheet *she
     return TRISPAWN_OK;
 }
 
-/* A program of an earlier release has shorter structs, and must not be given half a scene. */
-static trispawn_status check_room(trispawn_context *context, const void *given, const void *made,
-                                  const void *defaults) {
-    size_t room = *(const size_t *)given, size = *(const size_t *)made;
-    if (memcmp((const char *)made + room, (const char *)defaults + room, size - room) == 0)
+static trispawn_status resolve_sheet(trispawn_context *context, const trispawn_recipe *recipe,
+                                     uint32_t index, uint32_t stages, double offset,
+                                     ts_requests *requests) {
+    TS_TRY(check_files(context, recipe, index, stages));
+    apply_sheet(recipe, index, offset, requests);
+    /* A table's scene is checked beside its columns. */
+    if (!(stages & TRISPAWN_STAGE_SPAWN) || recipe->sheets[0].settings[TS_OPTION_CSV])
         return TRISPAWN_OK;
-    return ts_invalid(context, "the recipe has options that are newer than the header which this "
-                               "program was built with");
+    trispawn_status status = check_mesh(context, &recipe->sheets[index]);
+    if (status == TRISPAWN_OK)
+        status = ts_read_spawn_desc(context, &(trispawn_spawn_desc){0}, &requests->scene);
+    if (status != TRISPAWN_OK && index)
+        ts_set_error(context, "layer %s: %s", requests->scene.layer, context->error);
+    return status;
 }
 
-static trispawn_status resolve_sheet(trispawn_context *context, const trispawn_recipe *recipe,
-                                     uint32_t index, trispawn_spawn_desc *scene,
-                                     trispawn_draw_desc *draw, trispawn_frame *frame) {
+static trispawn_status enter(trispawn_context *context, const trispawn_recipe *recipe,
+                             bool wants_scene) {
+    TS_TRY(ts_enter(context));
+    if (!recipe)
+        return ts_invalid(context, "recipe is NULL");
     const ts_setting *csv = recipe->sheets[0].settings[TS_OPTION_CSV];
-    if (scene && csv)
+    if (wants_scene && recipe->rows)
+        return ts_invalid(context, "the recipe spawns nothing: it carries fitted shapes");
+    if (wants_scene && csv)
         return ts_invalid(context, "the recipe spawns nothing: 'trispawn draw' made it from '%s'",
                           csv->text);
-    uint32_t stages =
-        (scene ? TRISPAWN_STAGE_SPAWN : 0) | (draw || frame ? TRISPAWN_STAGE_DRAW : 0);
-    TS_TRY(check_files(context, recipe, index, stages));
-    ts_requests requests = requests_of(recipe, index), own = DEFAULTS;
-    trispawn_frame own_frame = TRISPAWN_FRAME_INIT;
-    if (draw) {
-        TS_TRY(ts_read_struct(context, &own.draw, draw, "draw"));
-        TS_TRY(check_room(context, draw, &requests.draw, &DEFAULTS.draw));
-    }
-    if (scene) {
-        TS_TRY(ts_read_struct(context, &own.scene, scene, "scene"));
-        TS_TRY(check_room(context, scene, &requests.scene, &DEFAULTS.scene));
-        trispawn_status status = check_mesh(context, &recipe->sheets[index]);
-        if (status == TRISPAWN_OK)
-            status = ts_read_spawn_desc(context, &own.scene, &requests.scene);
-        if (status != TRISPAWN_OK)
-            return index ? ts_fail(context, status, "layer %s: %s", requests.scene.layer,
-                                   context->error)
-                         : status;
-    }
-    if (frame) {
-        TS_TRY(ts_read_struct(context, &own_frame, frame, "frame"));
-        TS_TRY(size_frame(context, &requests, &own_frame));
-        ts_write_struct(frame, &own_frame);
-    }
-    if (scene)
-        ts_write_struct(scene, &requests.scene);
-    if (draw)
-        ts_write_struct(draw, &requests.draw);
     return TRISPAWN_OK;
 }
 
-static trispawn_status enter(trispawn_context *context, const trispawn_recipe *recipe) {
-    TS_TRY(ts_enter(context));
-    return recipe ? TRISPAWN_OK : ts_invalid(context, "recipe is NULL");
+static trispawn_status give_sheet(trispawn_context *context, const trispawn_recipe *recipe,
+                                  uint32_t index, trispawn_spawn_desc *scene,
+                                  trispawn_draw_desc *draw, trispawn_frame *frame) {
+    ts_requests own = {TRISPAWN_SPAWN_DESC_INIT, TRISPAWN_DRAW_DESC_INIT, 1};
+    trispawn_frame own_frame = TRISPAWN_FRAME_INIT;
+    TS_TRY(scene ? ts_read_struct(context, &own.scene, scene, "scene") : TRISPAWN_OK);
+    TS_TRY(draw ? ts_read_struct(context, &own.draw, draw, "draw") : TRISPAWN_OK);
+    TS_TRY(frame ? ts_read_struct(context, &own_frame, frame, "frame") : TRISPAWN_OK);
+    uint32_t stages =
+        (scene ? TRISPAWN_STAGE_SPAWN : 0) | (draw || frame ? TRISPAWN_STAGE_DRAW : 0);
+    TS_TRY(resolve_sheet(context, recipe, index, stages, 0, &own));
+    TS_TRY(frame ? size_frame(context, &own, frame) : TRISPAWN_OK);
+    if (scene)
+        *scene = own.scene;
+    if (draw)
+        *draw = own.draw;
+    return TRISPAWN_OK;
 }
 
 trispawn_status trispawn_recipe_resolve(trispawn_context *context, const trispawn_recipe *recipe,
                                         trispawn_spawn_desc *scene, trispawn_draw_desc *draw,
                                         trispawn_frame *frame) {
-    TS_TRY(enter(context, recipe));
+    TS_TRY(enter(context, recipe, scene));
     if (scene && recipe->layers > 1)
         return ts_invalid(context, "the recipe has %u layers, which are not one scene",
                           recipe->layers);
-    return resolve_sheet(context, recipe, recipe->layers == 1, scene, draw, frame);
+    return give_sheet(context, recipe, recipe->layers == 1, scene, draw, frame);
 }
 
 uint32_t trispawn_recipe_layer_count(const trispawn_recipe *recipe) {
@@ -137,30 +141,51 @@ trispawn_status trispawn_recipe_resolve_layer(trispawn_context *context,
                                               const trispawn_recipe *recipe, uint32_t layer,
                                               trispawn_spawn_desc *scene,
                                               trispawn_draw_desc *draw) {
-    TS_TRY(enter(context, recipe));
+    TS_TRY(enter(context, recipe, scene));
     if (layer >= trispawn_recipe_layer_count(recipe))
         return ts_invalid(context, "layer is %u, but the last is %u", layer,
                           trispawn_recipe_layer_count(recipe) - 1);
-    return resolve_sheet(context, recipe, layer + (recipe->layers > 0), scene, draw, NULL);
+    return give_sheet(context, recipe, layer + (recipe->layers > 0), scene, draw, NULL);
+}
+
+trispawn_status trispawn_recipe_requests(trispawn_context *context, const trispawn_recipe *recipe,
+                                         uint32_t stages, double offset,
+                                         trispawn_requests *requests, size_t size) {
+    TS_TRY(enter(context, recipe, false));
+    if (!requests || size != sizeof *requests)
+        return ts_invalid(context, "requests must be a trispawn_requests of %zu bytes",
+                          sizeof *requests);
+    if (!isfinite(offset))
+        return ts_invalid(context, "offset is %g, but must be finite", offset);
+    ts_setting *const *settings = recipe->sheets[0].settings;
+    bool stands = settings[TS_OPTION_CSV] && settings[TS_OPTION_TIME] &&
+                  settings[TS_OPTION_TIME]->value.kind == TS_NO_TIME;
+    ts_requests own;
+    requests->duration = 0;
+    requests->layer_count = trispawn_recipe_layer_count(recipe);
+    for (uint32_t i = 0; i < requests->layer_count; i++) {
+        TS_TRY(resolve_sheet(context, recipe, i + (recipe->layers > 0), stages, offset, &own));
+        requests->duration =
+            fmax(requests->duration,
+                 own.scene.loop ? own.scene.loop : ts_last_death(&own.scene) - own.draw.time);
+        memcpy(&requests->scenes[i], &own.scene, sizeof own.scene);
+        memcpy(&requests->looks[i], &own.draw, sizeof own.draw);
+        requests->layers[i] = (trispawn_layer){.size = sizeof(trispawn_layer),
+                                               .scene = stands ? NULL : &requests->scenes[i],
+                                               .look = &requests->looks[i]};
+    }
+    requests->particles = (trispawn_particles)TRISPAWN_PARTICLES_INIT;
+    TS_TRY(recipe->rows ? ts_use_rows(context, recipe, requests) : TRISPAWN_OK);
+    requests->draw = requests->looks[0];
+    requests->frame = (trispawn_frame)TRISPAWN_FRAME_INIT;
+    return stages & TRISPAWN_STAGE_DRAW ? size_frame(context, &own, &requests->frame) : TRISPAWN_OK;
 }
 
 trispawn_status trispawn_render_recipe(trispawn_context *context, const trispawn_recipe *recipe,
-                                       double later, const trispawn_frame *frame) {
-    ts_requests requests[TRISPAWN_MAX_LAYERS];
-    trispawn_layer layers[TRISPAWN_MAX_LAYERS];
-    TS_TRY(enter(context, recipe));
-    uint32_t count = trispawn_recipe_layer_count(recipe);
-    for (uint32_t i = 0; i < count; i++) {
-        requests[i] = DEFAULTS;
-        layers[i] = (trispawn_layer){
-            .size = sizeof *layers, .scene = &requests[i].scene, .look = &requests[i].draw};
-        TS_TRY(trispawn_recipe_resolve_layer(context, recipe, i, &requests[i].scene,
-                                             &requests[i].draw));
-    }
-    if (!isfinite(later))
-        return ts_invalid(context, "later is %g, but must be finite", later);
-    trispawn_draw_desc picture = requests[0].draw;
-    picture.epoch += floor(later);
-    picture.time += (float)(later - floor(later));
-    return trispawn_draw_layers(context, &picture, layers, count, frame);
+                                       double offset, const trispawn_frame *frame) {
+    trispawn_requests all;
+    bool draws_rows = recipe && recipe->rows && (!frame || frame->count == 1);
+    TS_TRY(enter(context, recipe, !draws_rows));
+    TS_TRY(trispawn_recipe_requests(context, recipe, BOTH_STAGES, offset, &all, sizeof all));
+    return trispawn_draw_layers(context, &all.draw, all.layers, all.layer_count, frame);
 }

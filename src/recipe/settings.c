@@ -2,15 +2,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/picture.h"
 #include "recipe/recipe.h"
 
 /* Room for the longest list of colours, or a prefix and the longest path. */
-enum { MAX_VALUE_BYTES = sizeof((ts_named_file *)0)->path + 48 };
+enum { MAX_VALUE_BYTES = TS_PATH_BYTES + 48 };
 
 static void release(ts_setting *setting) {
     if (setting && atomic_fetch_sub(&setting->holders, 1) == 1) {
-        trispawn_picture_destroy(setting->picture);
+        ts_release_file(setting->file);
         free(setting);
     }
 }
@@ -32,72 +31,49 @@ void ts_release_sheet(ts_sheet *sheet) {
         release(sheet->settings[id]);
 }
 
-/* Takes over the file's picture. The lines are made here, once, so that writing is a copy. */
-static trispawn_status pack(trispawn_context *context, const char *name, const ts_value *value,
-                            const char *text, const ts_named_file *file, const char *problem,
-                            ts_setting **made) {
-    ts_text lines = {0};
-    ts_put_ini_lines(&lines, name, text, file->crc32);
-    size_t text_bytes = strlen(text) + 1, problem_bytes = problem ? strlen(problem) + 1 : 0;
-    ts_setting *setting = malloc(sizeof *setting + text_bytes + problem_bytes + lines.length + 1);
-    if (!setting) {
-        trispawn_picture_destroy(file->picture);
-        return ts_fail(context, TRISPAWN_ERROR_MEMORY, "out of memory for the option %s", name);
-    }
-    atomic_init(&setting->holders, 1);
-    setting->value = *value;
-    setting->value.path = setting->value.path_end = NULL;
-    setting->value.later |= file->picture && file->picture->later;
-    setting->picture = file->picture;
-    setting->text = memcpy(setting->strings, text, text_bytes);
-    setting->problem =
-        problem ? memcpy(setting->strings + text_bytes, problem, problem_bytes) : NULL;
-    lines = (ts_text){setting->strings + text_bytes + problem_bytes, lines.length + 1, 0};
-    ts_put_ini_lines(&lines, name, text, file->crc32);
-    setting->lines = lines.data;
-    *made = setting;
-    return TRISPAWN_OK;
+static ts_file_use use_of(ts_option_id id, const ts_value *value) {
+    bool crops = id == TS_OPTION_BACKGROUND && value->kind == TRISPAWN_BACKGROUND_CROP;
+    return id == TS_OPTION_CSV             ? TS_FOR_TABLE
+           : id == TS_OPTION_FILL || crops ? TS_FOR_PICTURES
+                                           : TS_FOR_PICTURE;
 }
 
 /* The default gives NULL. */
-static trispawn_status make(trispawn_context *context, ts_option_id id, const char *text,
-                            const ts_origin *origin, ts_setting **setting) {
+static trispawn_status make(trispawn_context *context, const trispawn_recipe *recipe,
+                            ts_option_id id, const char *text, const ts_origin *origin,
+                            ts_setting **made) {
     const trispawn_option *row = &ts_options[id].row;
     char spelling[MAX_VALUE_BYTES];
     ts_text canonical = {spelling, sizeof spelling, 0};
-    ts_value value;
-    TS_TRY(ts_parse_value(context, &ts_options[id], text, &value, &canonical));
-    ts_named_file file;
-    file.crc32[0] = '\0';
-    file.picture = NULL;
-    const char *problem = NULL;
-    if (value.path) {
-        char name[sizeof file.path + 1]; /* a longer one is refused */
-        size_t length = value.path_end ? (size_t)(value.path_end - value.path) : strlen(value.path);
-        ts_put_bytes(&(ts_text){name, sizeof name, 0}, value.path, length);
-        trispawn_status status =
-            ts_open_named_file(context, name, id != TS_OPTION_CSV, origin, &file);
-        if (status != TRISPAWN_OK) {
-            if (origin)
-                ts_set_error(context, "the %s of the recipe%s%s: %s", row->name,
-                             *origin->path ? " in " : "", origin->path, context->error);
-            else if (id != TS_OPTION_CSV)
-                ts_set_error(context, "%s: %s", row->name, context->error);
-            /* A later option may yet replace a recipe's missing file. */
-            if (!origin || status == TRISPAWN_ERROR_MEMORY)
-                return status;
-            problem = context->error;
-        }
-        ts_put(&canonical, file.path);
-        if (value.path_end) {
+    ts_setting setting = {.holders = 1};
+    ts_value *value = &setting.value;
+    TS_TRY(ts_parse_value(context, &ts_options[id], text, value, &canonical));
+    setting.path_start = canonical.length;
+    if (value->path) {
+        char name[TS_PATH_BYTES + 1]; /* a longer one is refused */
+        const char *end = value->path_end ? value->path_end : strchr(value->path, '\0');
+        ts_put_bytes(&(ts_text){name, sizeof name, 0}, value->path, (size_t)(end - value->path));
+        TS_TRY(ts_open_named_file(context, recipe, id, use_of(id, value), name, origin,
+                                  &setting.file));
+        ts_put(&canonical, setting.file->path);
+        if (value->path_end) {
             ts_put(&canonical, ",");
-            ts_put_integer(&canonical, value.integers[0]);
+            ts_put_integer(&canonical, value->integers[0]);
         }
-    } else if (strcmp(spelling, row->default_value) == 0 && value.fraction == 0) {
-        *setting = NULL;
+        value->path = value->path_end = NULL;
+    } else if (strcmp(spelling, row->default_value) == 0) {
+        *made = NULL;
         return TRISPAWN_OK;
     }
-    return pack(context, row->name, &value, spelling, &file, problem, setting);
+    *made = malloc(sizeof setting + strlen(spelling) + 1);
+    if (!*made) {
+        ts_release_file(setting.file);
+        return ts_fail(context, TRISPAWN_ERROR_MEMORY, "out of memory for the option %s",
+                       row->name);
+    }
+    memcpy(*made, &setting, sizeof setting);
+    memcpy((*made)->text, spelling, strlen(spelling) + 1);
+    return TRISPAWN_OK;
 }
 
 void ts_reset_setting(ts_sheet *sheet, ts_option_id id) {
@@ -135,14 +111,16 @@ void ts_offer_setting(ts_sheet *sheet, ts_option_id id, ts_setting *setting) {
 enum { MOST_IMPLIED = TS_COUNT_OF(ts_options[0].implies) };
 
 /* made[0] is the option's own setting, and the rest are those that it implies. */
-static trispawn_status make_all(trispawn_context *context, ts_option_id id, const char *text,
-                                const ts_origin *origin, ts_setting **made) {
+static trispawn_status make_all(trispawn_context *context, const trispawn_recipe *recipe,
+                                ts_option_id id, const char *text, const ts_origin *origin,
+                                ts_setting **made) {
     const ts_option *option = &ts_options[id];
-    TS_TRY(make(context, id, text, origin, made));
+    TS_TRY(make(context, recipe, id, text, origin, made));
     /* Even the default width asks for an outline. */
     bool implies = made[0] || id == TS_OPTION_OUTLINE_WIDTH;
     for (size_t i = 0; implies && i < MOST_IMPLIED && option->implies[i].value; i++)
-        TS_TRY(make(context, option->implies[i].id, option->implies[i].value, NULL, made + 1 + i));
+        TS_TRY(make(context, recipe, option->implies[i].id, option->implies[i].value, NULL,
+                    made + 1 + i));
     return TRISPAWN_OK;
 }
 
@@ -152,6 +130,23 @@ static bool takes(const trispawn_recipe *recipe, uint32_t index, ts_option_id id
 
 static ts_hold hold_in(const trispawn_recipe *recipe, uint32_t index) {
     return index == 0 || *recipe->scope ? TS_HOLD_DIRECT : TS_HOLD_INHERITED;
+}
+
+/* Whether an option and its rivals were left alone. A motion option counts for the time, since it
+ * sets a table moving. A time of 0 does not: that is how a table that was moved already is drawn.
+ */
+static bool is_untouched(const trispawn_recipe *recipe, uint32_t index, ts_option_id id) {
+    const ts_sheet *sheet = &recipe->sheets[index];
+    for (ts_option_id other = 0; other < TS_OPTIONS; other++) {
+        if ((other == id || are_rivals(id, other)) &&
+            (sheet->settings[other] || (sheet->holds[other] && id != TS_OPTION_TIME)))
+            return false;
+        for (uint32_t i = 0; id == TS_OPTION_TIME && ts_is_of_motion(other) && i <= recipe->layers;
+             i++)
+            if (recipe->sheets[i].holds[other])
+                return false;
+    }
+    return true;
 }
 
 static trispawn_status put_all(trispawn_context *context, trispawn_recipe *recipe, ts_option_id id,
@@ -165,13 +160,16 @@ static trispawn_status put_all(trispawn_context *context, trispawn_recipe *recip
     }
     for (uint32_t index = 0; index <= recipe->layers; index++) {
         ts_sheet *sheet = &recipe->sheets[index];
-        if (!takes(recipe, index, id))
-            continue;
-        put_setting(sheet, id, made[0]);
-        sheet->holds[id] = (uint8_t)hold_in(recipe, index);
-        for (size_t i = 0; i < MOST_IMPLIED; i++)
-            if (made[1 + i] && !sheet->settings[ts_options[id].implies[i].id])
-                ts_offer_setting(sheet, ts_options[id].implies[i].id, made[1 + i]);
+        if (takes(recipe, index, id)) {
+            put_setting(sheet, id, made[0]);
+            sheet->holds[id] = (uint8_t)hold_in(recipe, index);
+        }
+        for (size_t i = 0; i < MOST_IMPLIED; i++) {
+            ts_option_id implied = ts_options[id].implies[i].id;
+            if (made[1 + i] && takes(recipe, index, implied) &&
+                is_untouched(recipe, index, implied))
+                put_setting(sheet, implied, made[1 + i]);
+        }
     }
     return TRISPAWN_OK;
 }
@@ -179,9 +177,15 @@ static trispawn_status put_all(trispawn_context *context, trispawn_recipe *recip
 trispawn_status ts_recipe_set(trispawn_context *context, trispawn_recipe *recipe, ts_option_id id,
                               const char *text, const ts_origin *origin) {
     ts_setting *made[1 + MOST_IMPLIED] = {NULL};
-    trispawn_status status = make_all(context, id, text, origin, made);
+    trispawn_status status = make_all(context, recipe, id, text, origin, made);
     if (status == TRISPAWN_OK)
         status = put_all(context, recipe, id, made);
+    if (status == TRISPAWN_OK)
+        (id == TS_OPTION_CSV ? ts_drop_rows : ts_drop_completed_rows)(recipe);
+    const ts_setting *time = recipe->sheets[0].settings[TS_OPTION_TIME];
+    if (status == TRISPAWN_OK && !origin && ts_is_of_motion(id) && time &&
+        time->value.kind == TS_NO_TIME)
+        ts_reset_setting(recipe->sheets, TS_OPTION_TIME);
     for (size_t i = 0; i < TS_COUNT_OF(made); i++)
         release(made[i]);
     return status;

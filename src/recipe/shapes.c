@@ -1,4 +1,5 @@
 /* The grammar of shapes, meshes and fills. */
+#include "spawn/shapes.h"
 #include "recipe/value.h"
 
 static bool scan_sides(ts_parser *parser, uint32_t most, uint32_t *sides) {
@@ -6,35 +7,23 @@ static bool scan_sides(ts_parser *parser, uint32_t most, uint32_t *sides) {
     if (!ts_scan_integer(&parser->at, false, &number) || number < 3 || number > most)
         return false;
     *sides = (uint32_t)number;
-    ts_put_integer(&parser->canonical, number);
     return true;
 }
 
 static bool scan_shape(ts_parser *parser, trispawn_shape *shape) {
-    static const struct {
-        const char *name, *spelling;
-        uint32_t sides;
-    } NAMED[] = {{"triangle", "triangle", 3},     {"square", "square", 4},
-                 {"box", "box", TRISPAWN_BOX},    {"disc", "disc", TRISPAWN_DISC},
-                 {"disk", "disc", TRISPAWN_DISC}, {"circle", "disc", TRISPAWN_DISC}};
-    for (size_t i = 0; i < TS_COUNT_OF(NAMED); i++)
-        if (ts_scan_word(&parser->at, NAMED[i].name)) {
-            ts_put(&parser->canonical, NAMED[i].spelling);
-            shape->sides = NAMED[i].sides;
+    for (shape->sides = 0; shape->sides < TS_COUNT_OF(ts_shape_names); shape->sides++)
+        if (ts_shape_names[shape->sides] && ts_scan_word(&parser->at, ts_shape_names[shape->sides]))
             return true;
-        }
-    if (ts_scan_word(&parser->at, "polygon:")) {
-        ts_put(&parser->canonical, "polygon:");
+    shape->sides = TRISPAWN_DISC;
+    if (ts_scan_word(&parser->at, "disk") || ts_scan_word(&parser->at, "circle"))
+        return true;
+    if (ts_scan_word(&parser->at, "polygon:"))
         return scan_sides(parser, TRISPAWN_MAX_CORNERS, &shape->sides);
-    }
-    ts_put(&parser->canonical, "star:");
     if (!ts_scan_word(&parser->at, "star:") ||
         !scan_sides(parser, TRISPAWN_MAX_CORNERS / 2, &shape->sides) ||
         !ts_scan_word(&parser->at, ",") || !ts_scan_float_before(&parser->at, '+', &shape->inner))
         return false;
     shape->inner /= ts_scan_word(&parser->at, "%") ? 100 : 1;
-    ts_put(&parser->canonical, ",");
-    ts_put_float(&parser->canonical, shape->inner);
     return shape->inner > 0 && shape->inner <= 1;
 }
 
@@ -48,7 +37,9 @@ bool ts_parse_shapes(ts_parser *parser) {
             return false;
         }
         ts_put(&parser->canonical, *count ? "+" : "");
-        good = scan_shape(parser, &parser->value->shapes[(*count)++]);
+        good = scan_shape(parser, &parser->value->shapes[*count]);
+        if (good)
+            ts_put_shape(&parser->canonical, parser->value->shapes[(*count)++]);
     } while (good && ts_scan_word(&parser->at, "+"));
     return (good && ts_scan_end(&parser->at)) ||
            ts_complain(
@@ -58,7 +49,10 @@ bool ts_parse_shapes(ts_parser *parser) {
                "with N from 3 to 32 and INNER above 0 and at most 1; or several with + between");
 }
 
+/* A percentage is the size of a cell. */
 static bool is_side_of_grid(ts_number cells) {
+    if (cells.percent_of)
+        return cells.value > 0;
     return cells.value >= 1 && cells.value <= TRISPAWN_MAX_GRID &&
            cells.value == (float)(int)cells.value;
 }
@@ -66,9 +60,9 @@ static bool is_side_of_grid(ts_number cells) {
 bool ts_parse_mesh(ts_parser *parser) {
     const ts_number *args = parser->value->args;
     return ts_take_word(parser, "none") ||
-           (ts_scan_args(parser, "--u") && is_side_of_grid(args[0]) && is_side_of_grid(args[1])) ||
-           ts_complain(parser, "must be COLUMNS,ROWS,JITTER: two whole numbers from 1 to 65535, "
-                               "and one from 0 to 1");
+           (ts_scan_args(parser, "ssu") && is_side_of_grid(args[0]) && is_side_of_grid(args[1])) ||
+           ts_complain(parser, "must be COLUMNS,ROWS,JITTER: two whole numbers from 1 to 65535 "
+                               "or a cell's sides as percentages, and a number from 0 to 1");
 }
 
 bool ts_parse_fill(ts_parser *parser) {
@@ -81,5 +75,5 @@ bool ts_parse_fill(ts_parser *parser) {
     ts_put(&parser->canonical, "image:");
     return ts_scan_word(&parser->at, "image:")
                ? ts_take_path(parser)
-               : ts_complain(parser, "must be flat, soft or image:FILE");
+               : ts_complain(parser, "must be flat, soft, image:FILE or image:DIR");
 }

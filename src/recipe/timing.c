@@ -3,40 +3,41 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "recipe/decimal.h"
+#include "core/c_locale.h"
 #include "recipe/value.h"
 
 enum { LONGEST_LOOP = 1 << 24 };
 
-/* The fraction is read on its own, so that it is the same however large the whole part is. */
-static void split_time(ts_value *value, bool has_exponent) {
-    const char *point = has_exponent ? NULL : strchr(value->digits, '.');
-    char whole[sizeof value->digits] = "";
-    memcpy(whole, value->digits, point ? (size_t)(point - value->digits) : strlen(value->digits));
+static double read_double(const char *text) {
     locale_t previous = ts_enter_c_locale();
-    double number = strtod(whole, NULL), fraction = point ? strtod(point, NULL) : 0;
+    double number = strtod(text, NULL);
     ts_leave_c_locale(previous);
-    fraction = (*whole == '-' ? -fraction : fraction) + (number - trunc(number));
-    value->whole = trunc(number) + floor(fraction);
-    value->fraction = fraction - floor(fraction);
+    return number;
 }
 
-/* Where a float would take one whole frame for another, the digits stay. */
+/* The fraction is read on its own, so that it is the same however large the whole part is. */
 bool ts_parse_time(ts_parser *parser) {
     ts_value *value = parser->value;
-    const char *start = parser->at + strspn(parser->at, " \t");
+    if (ts_take_word(parser, "none")) {
+        value->kind = TS_NO_TIME;
+        return true;
+    }
+    value->kind = ts_scan_word(&parser->at, TS_SPIN_TIME) ? TS_NO_TIME : 0;
+    const char *start = parser->at;
     if (!ts_parse_number(parser))
         return false;
-    memcpy(value->digits, start, (size_t)(parser->at - start));
-    bool has_exponent = strpbrk(value->digits, "eE");
-    split_time(value, has_exponent);
-    value->later = !has_exponent && fabs(value->whole) >= 0x1p24 &&
-                   fabs(value->whole) <= TRISPAWN_MAX_TIME &&
-                   value->whole + value->fraction != value->args[0].value;
-    if (value->later) {
-        parser->canonical.length = 0;
-        ts_put(&parser->canonical, value->digits);
-    }
+    char digits[TS_NUMBER_BYTES];
+    value->time = read_double(start) + 0.0;
+    ts_put_double(&(ts_text){digits, sizeof digits, 0}, value->time);
+    parser->canonical.length = 0;
+    ts_put(&parser->canonical, value->kind == TS_NO_TIME ? TS_SPIN_TIME : "");
+    ts_put(&parser->canonical, digits);
+    const char *point = strchr(digits, 'e') ? NULL : strchr(digits, '.');
+    double fraction = point ? read_double(point) : 0;
+    value->whole = floor(value->time);
+    value->fraction = !point            ? value->time - value->whole
+                      : value->time < 0 ? 1 - fraction
+                                        : fraction;
     return true;
 }
 
@@ -82,6 +83,29 @@ bool ts_parse_sway(ts_parser *parser) {
     return ts_take_word(parser, "none") ||
            (ts_scan_args(parser, "u-") && parser->value->args[1].value > 0) ||
            ts_complain(parser, "must be A,P: a width in pixels, and a period in frames above 0");
+}
+
+/* The last of `units` may be left out, and else must be above 0. */
+static bool scan_with_optional(ts_parser *parser, const char *units) {
+    size_t most = strlen(units), given = 1;
+    for (const char *at = parser->at; *at; at++)
+        given += *at == ',';
+    char taken[TS_MAX_ARGS + 1] = {0};
+    memcpy(taken, units, given < most ? most - 1 : most);
+    return ts_scan_args(parser, taken) && (given < most || parser->value->args[most - 1].value > 0);
+}
+
+bool ts_parse_turbulence(ts_parser *parser) {
+    const ts_number *args = parser->value->args;
+    return ts_take_word(parser, "none|0") ||
+           (scan_with_optional(parser, "uu-") && args[0].value >= 0 && args[1].value > 0) ||
+           ts_complain(parser,
+                       "must be SPEED,SIZE or SPEED,SIZE,PERIOD, each above 0, such as 1,80,120");
+}
+
+bool ts_parse_orbit(ts_parser *parser) {
+    return ts_take_word(parser, "none|0") || scan_with_optional(parser, "-u") ||
+           ts_complain(parser, "must be DEG or DEG,FALLOFF: degrees a frame, and a radius above 0");
 }
 
 bool ts_parse_curve(ts_parser *parser) {

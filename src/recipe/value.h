@@ -3,9 +3,9 @@
 #define TS_RECIPE_VALUE_H
 
 #include "core/context.h"
-#include "recipe/text.h"
+#include "core/text.h"
 
-enum { TS_MAX_ARGS = 4, TS_NUMBER_TEXT_BYTES = 64 };
+enum { TS_MAX_ARGS = 4 };
 
 /* What 100% of a length is. The letters are used in tables. */
 typedef enum ts_unit {
@@ -21,10 +21,13 @@ typedef struct ts_number {
     ts_unit percent_of; /* TS_UNIT_NONE or 0 for a plain number */
 } ts_number;
 
+/* The kind of a time at which a table stands as it is: "none", or this and a time to spin it by. */
+enum { TS_NO_TIME = 1 };
+#define TS_SPIN_TIME "spin:"
+
 /* Which fields count depends on the option. */
 typedef struct ts_value {
-    int kind;   /* one of the public enums, or the place in a list of choices */
-    bool later; /* release 1.0 cannot read it as it is meant, so its recipe is of version 2 */
+    int kind; /* one of the public enums, or the place in a list of choices */
     trispawn_along along;
     uint64_t integers[2];
     ts_number args[TS_MAX_ARGS];
@@ -33,9 +36,8 @@ typedef struct ts_value {
     trispawn_coloring_kind coloring; /* of a background */
     trispawn_curve curve;
     trispawn_shape shapes[TRISPAWN_MAX_SHAPES]; /* integers[0] of them */
-    /* A time, with all its digits. Recipes of version 1 hold only args[0]. */
-    double whole, fraction;
-    char digits[TS_NUMBER_TEXT_BYTES];
+    /* A time, and its two parts by its digits, so that a loop can drop whole frames exactly. */
+    double time, whole, fraction;
     uint32_t stop_count;
     uint32_t stops[TRISPAWN_MAX_STOPS]; /* a single colour is stops[0] */
 } ts_value;
@@ -53,7 +55,6 @@ typedef struct ts_parser {
 typedef bool (*ts_parse_fn)(ts_parser *parser);
 bool ts_parse_integer(ts_parser *parser);
 bool ts_parse_count(ts_parser *parser);
-bool ts_parse_rule(ts_parser *parser);
 bool ts_parse_size(ts_parser *parser);
 bool ts_parse_choice(ts_parser *parser);
 bool ts_parse_switch(ts_parser *parser);
@@ -74,6 +75,8 @@ bool ts_parse_direction(ts_parser *parser);
 bool ts_parse_frames(ts_parser *parser);
 bool ts_parse_gravity(ts_parser *parser);
 bool ts_parse_sway(ts_parser *parser);
+bool ts_parse_turbulence(ts_parser *parser);
+bool ts_parse_orbit(ts_parser *parser);
 bool ts_parse_curve(ts_parser *parser);
 bool ts_parse_shapes(ts_parser *parser);
 bool ts_parse_mesh(ts_parser *parser);

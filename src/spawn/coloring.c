@@ -154,6 +154,19 @@ trispawn_status ts_list_colors(trispawn_context *context, ts_use use, trispawn_m
                            coloring, &colors->words);
 }
 
+static void place_picture(trispawn_spawner *spawner, trispawn_scaling scaling) {
+    trispawn_pixel_table *colors = &spawner->colors;
+    bool masked = spawner->emitter == TRISPAWN_EMITTER_IMAGE;
+    const trispawn_pixel_table *mask = &spawner->shape.mask;
+    colors->across = masked ? mask->across : (trispawn_span){0, spawner->width};
+    colors->down = masked ? mask->down : (trispawn_span){0, spawner->height};
+    /* The mask's place is rounded to whole pixels, and one of its proportions must round alike. */
+    bool like_mask =
+        masked && (uint64_t)mask->width * colors->height == (uint64_t)mask->height * colors->width;
+    if (scaling == TRISPAWN_SCALING_KEEP && !like_mask)
+        ts_keep_proportions(colors, true);
+}
+
 trispawn_status ts_set_coloring(trispawn_context *context, trispawn_memory memory, uint32_t layer,
                                 trispawn_spawner *spawner, const trispawn_spawn_desc *desc) {
     const trispawn_channel_range ranges[] = {desc->red, desc->green, desc->blue};
@@ -172,5 +185,9 @@ trispawn_status ts_set_coloring(trispawn_context *context, trispawn_memory memor
     TS_TRY(ts_list_colors(context, TS_USE_SPAWN_COLORS + layer, memory, coloring, colors));
     if (spawner->coloring == TRISPAWN_COLORING_PALETTE)
         set_along(spawner, coloring->along);
+    else
+        place_picture(spawner, desc->scaling);
+    if (coloring->kind == TRISPAWN_COLORING_SAMPLE)
+        spawner->extra.sample_side = (uint32_t)desc->sample_side;
     return TRISPAWN_OK;
 }

@@ -116,7 +116,34 @@ static void set_line(trispawn_spawner *spawner, const float *ends) {
     spawner->y = between(ends[1], ends[1] + spawner->shape.line.dy);
 }
 
-void ts_set_emitter(trispawn_spawner *spawner, const trispawn_emitter *emitter) {
+void ts_keep_proportions(trispawn_pixel_table *table, bool covers) {
+    double width = table->down.length * table->width / table->height,
+           height = table->across.length * table->height / table->width;
+    bool widens = (width > table->across.length) == covers;
+    trispawn_span *span = widens ? &table->across : &table->down;
+    double length = TS_MAX(round(widens ? width : height), 1);
+    span->start += floor((span->length - length) / 2);
+    span->length = length;
+}
+
+static trispawn_sampler along(trispawn_span span) {
+    float start = (float)span.start;
+    return between(start, trispawn_top_of_range(start, (float)(span.start + span.length)));
+}
+
+static void place_mask(trispawn_spawner *spawner, const trispawn_picture *picture,
+                       trispawn_scaling scaling) {
+    trispawn_pixel_table *mask = &spawner->shape.mask;
+    *mask = (trispawn_pixel_table){
+        NULL, picture->width, picture->height, {0, spawner->width}, {0, spawner->height}};
+    if (scaling == TRISPAWN_SCALING_KEEP)
+        ts_keep_proportions(mask, false);
+    spawner->x = along(mask->across);
+    spawner->y = along(mask->down);
+}
+
+void ts_set_emitter(trispawn_spawner *spawner, const trispawn_emitter *emitter,
+                    trispawn_scaling scaling) {
     const float *args = emitter->args;
     float width = (float)spawner->width, height = (float)spawner->height;
     spawner->emitter = is_mask(emitter->kind) ? TRISPAWN_EMITTER_IMAGE : emitter->kind;
@@ -136,6 +163,8 @@ void ts_set_emitter(trispawn_spawner *spawner, const trispawn_emitter *emitter) 
         spawner->shape.grid.cell_width = width / args[0];
         spawner->shape.grid.cell_height = height / args[1];
         spawner->shape.grid.jitter = args[2];
+    } else {
+        place_mask(spawner, emitter->picture, scaling);
     }
 }
 
@@ -165,10 +194,7 @@ static void sum_mask(const void *source, uint32_t *words) {
 
 trispawn_status ts_set_mask(trispawn_context *context, trispawn_memory memory, uint32_t layer,
                             trispawn_spawner *spawner, const trispawn_emitter *emitter) {
-    const trispawn_picture *picture = emitter->picture;
     trispawn_pixel_table *mask = &spawner->shape.mask;
-    mask->width = picture->width;
-    mask->height = picture->height;
     return ts_cached_table(context, TS_USE_SPAWN_MASK + layer, memory, key_of(emitter),
                            ((size_t)mask->width + 1) * mask->height, sum_mask, emitter,
                            &mask->words);

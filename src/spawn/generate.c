@@ -4,7 +4,6 @@
 #include "random/generators.h"
 #include "random/states.h"
 #include "random/xorwow.h"
-#include "spawn/shapes.h"
 
 enum { TASK_PARTICLES = 1 << 14 };
 
@@ -65,22 +64,23 @@ static void resume_xorwow(const spawning *work, cursor *tile, ts_word_tile *word
             words[word][i] = trispawn_xorwow_next(&states[i].stream);
 }
 
-static void read_later(const spawning *work, const cursor *tile, ts_word_tile *words) {
+static void read_extra(const spawning *work, const cursor *tile, ts_word_tile *words) {
     ts_attribute_set wanted = ts_attributes_in(&work->job->particles);
-    ts_word_tile *later = words + TS_LATER_TILES;
+    ts_word_tile *extra = words + TS_EXTRA_TILES;
     if (wanted & TS_FIRST_BLOCK_ATTRIBUTES)
-        work->philox(tile->seed, tile->index, ts_later_block(0), tile->count, later);
+        work->philox(tile->seed, tile->index, trispawn_extra_block(0), tile->count, extra);
     if (wanted & TS_SECOND_BLOCK_ATTRIBUTES)
-        work->philox(tile->seed, tile->index, ts_later_block(4), tile->count, later + 4);
+        work->philox(tile->seed, tile->index, trispawn_extra_block(4), tile->count, extra + 4);
 
-    uint64_t burst = work->job->later.burst;
+    uint64_t burst = work->job->spawner.extra.burst;
     for (size_t i = 0; burst > 1 && i < tile->count;) {
-        ts_burst shared = ts_burst_at(tile->seed, (tile->index + i) / burst);
+        trispawn_burst shared = trispawn_burst_at(tile->seed, (tile->index + i) / burst);
         for (size_t end = TS_MIN(i + burst - (tile->index + i) % burst, tile->count); i < end; i++)
-            ts_join_burst(&shared, (uint32_t *)words + i, (uint32_t *)later + i, TS_TILE);
+            trispawn_join_burst(&shared, (uint32_t *)words + i, (uint32_t *)extra + i, TS_TILE);
     }
-    for (size_t i = 0; work->job->later.even && i < tile->count; i++)
-        ts_place_evenly(tile->seed, (tile->index + i) / burst, (uint32_t *)words + i, TS_TILE);
+    for (size_t i = 0; work->job->spawner.extra.even && i < tile->count; i++)
+        trispawn_place_evenly(tile->seed, (tile->index + i) / burst, (uint32_t *)words + i,
+                              TS_TILE);
 }
 
 /* Fills elements `at` to `end` - 1, which belong to one scene. */
@@ -96,7 +96,7 @@ static void spawn_run(const spawning *work, size_t at, size_t end) {
     for (; tile.at < end; tile.at += tile.count, tile.index += tile.count) {
         tile.count = TS_MIN(end - tile.at, TS_TILE);
         read(work, &tile, words);
-        read_later(work, &tile, words);
+        read_extra(work, &tile, words);
         work->make(job, words, tile.seed, tile.index, tile.count, tile.at);
     }
 }
@@ -113,11 +113,17 @@ static void spawn_task(void *user, size_t task, uint32_t worker) {
     }
 }
 
-trispawn_status ts_cpu_spawn(trispawn_context *context, const ts_spawn_job *job) {
+static trispawn_status spawn(trispawn_context *context, const ts_spawn_job *job) {
     spawning work = {job, TS_SIMD_PICK(context, ts_philox_opening),
                      TS_SIMD_PICK(context, ts_philox_tile),
                      TS_SIMD_PICK(context, ts_particle_tile)};
     ts_parallel_for(context, TS_CEIL_DIV(job->count * job->scenes, TASK_PARTICLES), spawn_task,
                     &work);
+    return TRISPAWN_OK;
+}
+
+trispawn_status ts_cpu_spawn(trispawn_context *context, const ts_spawn_job *jobs, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        TS_TRY(spawn(context, jobs + i));
     return TRISPAWN_OK;
 }

@@ -7,10 +7,10 @@
 #include "random/tiles.h"
 #include "spawn/job.h"
 
-/* A tile's own words, and then its later ones. */
+/* A tile's own words, and then its extra ones. */
 enum {
-    TS_LATER_TILES = TRISPAWN_PARTICLE_WORDS,
-    TS_WORD_TILES = TS_LATER_TILES + TS_LATER_OWN_WORDS
+    TS_EXTRA_TILES = TRISPAWN_PARTICLE_WORDS,
+    TS_WORD_TILES = TS_EXTRA_TILES + TRISPAWN_EXTRA_OWN_WORDS
 };
 
 /* Writes exactly `count` particles, from element `at` of the job's arrays on. */

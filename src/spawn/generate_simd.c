@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "spawn/generate.h"
-#include "spawn/shapes.h"
+#include "spawn/mesh.h"
 
 typedef struct tile {
     const trispawn_spawner *spawner;
@@ -67,38 +67,46 @@ static void sample(const tile *t, const trispawn_sampler *sampler, int word, flo
         TS_SIMD(ts_sample_tile)(sampler, t->words[word], t->count, array + at);
 }
 
-static void launch(const ts_later *later, tile t, float *restrict vx, float *restrict vy) {
-    const trispawn_point centre = later->centre;
-    sample(&t, &later->speed, TS_LATER_TILES + TS_LATER_SPEED, vx, 0);
-    sample(&t, &later->direction, TS_LATER_TILES + TS_LATER_DIRECTION, vy, 0);
+static void sample_extra(const tile *t, int word, float *array, size_t at) {
+    sample(t, &t->spawner->extra.samplers[word], TS_EXTRA_TILES + word, array, at);
+}
+
+static void launch(tile t, float *restrict vx, float *restrict vy) {
+    const trispawn_extra *extra = &t.spawner->extra;
+    const trispawn_point centre = extra->centre;
+    sample_extra(&t, TRISPAWN_EXTRA_SPEED, vx, 0);
+    sample_extra(&t, TRISPAWN_EXTRA_DIRECTION, vy, 0);
     for (size_t i = 0; i < t.count; i++) {
-        trispawn_point velocity = ts_launch(vx[i], vy[i]);
+        trispawn_point velocity = trispawn_launch(vx[i], vy[i]);
         vx[i] = velocity.x;
         vy[i] = velocity.y;
     }
-    for (size_t i = 0, count = later->outward ? t.count : 0; i < count; i++) {
+    for (size_t i = 0, count = extra->outward ? t.count : 0; i < count; i++) {
         trispawn_point velocity =
-            ts_turn_outward((trispawn_point){vx[i], vy[i]}, (trispawn_point){t.x[i], t.y[i]},
-                            centre, t.words[TRISPAWN_WORD_Y][i]);
+            trispawn_turn_outward((trispawn_point){vx[i], vy[i]}, (trispawn_point){t.x[i], t.y[i]},
+                                  centre, t.words[TRISPAWN_WORD_Y][i]);
         vx[i] = velocity.x;
         vy[i] = velocity.y;
     }
 }
 
-static void make_later(const ts_spawn_job *job, const tile *t, size_t at) {
+static void make_extra(const ts_spawn_job *job, const tile *t, size_t at) {
     const trispawn_particles *out = &job->particles;
-    const ts_later *later = &job->later;
     float spare[TS_TILE];
     if (out->vx || out->vy)
-        launch(later, *t, out->vx ? out->vx + at : spare, out->vy ? out->vy + at : spare);
-    sample(t, &later->birth, TS_LATER_TILES + TS_LATER_BIRTH, out->birth, at);
-    sample(t, &later->life, TS_LATER_TILES + TS_LATER_LIFE, out->life, at);
-    sample(t, &later->phase, TS_LATER_TILES + TS_LATER_PHASE, out->phase, at);
-    sample(t, &later->stretch, TS_LATER_TILES + TS_LATER_STRETCH, out->stretch, at);
-    if (out->sides || out->inner || out->irregular || out->wobble)
-        for (size_t i = 0; i < t->count; i++)
-            ts_store_shape(later, out, at + i, t->words[TS_LATER_TILES + TS_LATER_SHAPE][i],
-                           t->words[TS_LATER_TILES + TS_LATER_WOBBLE][i]);
+        launch(*t, out->vx ? out->vx + at : spare, out->vy ? out->vy + at : spare);
+    sample_extra(t, TRISPAWN_EXTRA_BIRTH, out->birth, at);
+    sample_extra(t, TRISPAWN_EXTRA_LIFE, out->life, at);
+    sample_extra(t, TRISPAWN_EXTRA_PHASE, out->phase, at);
+    sample_extra(t, TRISPAWN_EXTRA_STRETCH, out->stretch, at);
+    bool shaped = out->sides || out->inner || out->irregular || out->wobble;
+    for (size_t i = 0; shaped && i < t->count; i++) {
+        trispawn_particle particle;
+        trispawn_shape_particle(&job->spawner.extra,
+                                t->words[TS_EXTRA_TILES + TRISPAWN_EXTRA_SHAPE][i],
+                                t->words[TS_EXTRA_TILES + TRISPAWN_EXTRA_WOBBLE][i], &particle);
+        ts_store_shape(out, at + i, &particle);
+    }
 }
 
 void TS_SIMD(ts_particle_tile)(const ts_spawn_job *job, ts_word_tile words[TS_WORD_TILES],
@@ -109,37 +117,39 @@ void TS_SIMD(ts_particle_tile)(const ts_spawn_job *job, ts_word_tile words[TS_WO
     tile t = {spawner,
               words,
               first,
-              job->later.burst,
+              job->spawner.extra.burst,
               count,
               out->x ? out->x + at : spare[0],
               out->y ? out->y + at : spare[1],
               out->radius ? out->radius + at : spare[2]};
-    if (!job->later.mesh.columns)
+    if (!job->mesh.columns)
         place(&t);
-    for (size_t i = 0; job->later.mesh.columns && i < count; i++) {
-        trispawn_point centroid =
-            ts_mesh_triangle(&job->later, spawner, seed, first + i, out, at + i);
+    for (size_t i = 0; job->mesh.columns && i < count; i++) {
+        trispawn_point centroid = ts_mesh_triangle(job, seed, first + i, at + i);
         t.x[i] = centroid.x;
         t.y[i] = centroid.y;
     }
     sample(&t, &spawner->radius, TRISPAWN_WORD_RADIUS, t.radius, 0);
+    float *const places[] = {t.x, t.y, t.radius};
+    for (size_t k = 0; k < TS_COUNT_OF(places); k++)
+        if (job->given[k])
+            memcpy(places[k], job->given[k] + at, count * sizeof(float));
     sample(&t, &spawner->angle, TRISPAWN_WORD_ANGLE, out->angle, at);
     sample(&t, &spawner->velocity, TRISPAWN_WORD_VELOCITY, out->velocity, at);
     sample(&t, &spawner->opacity, TRISPAWN_WORD_OPACITY, out->opacity, at);
-    ts_scene_choices choices = {UINT64_MAX, {0, 0}};
-    if (ts_scenes_differ(&job->later))
-        choices = ts_choices_of(&job->later, &spawner->colors, seed);
+    trispawn_scene_choices choices = {UINT64_MAX, {0, 0}};
+    if (trispawn_scenes_differ(&job->spawner.extra))
+        choices = trispawn_choices_of(spawner, seed);
     if (out->color) {
         uint32_t colors[TS_TILE];
-        if (!job->later.sample_side)
+        if (!job->spawner.extra.sample_side)
             make_colors(t, colors);
-        for (size_t i = 0; job->later.sample_side && i < count; i++)
-            colors[i] =
-                ts_sampled_color(&job->later, &spawner->colors, &choices,
-                                 words[TRISPAWN_WORD_RED][i], words[TRISPAWN_WORD_GREEN][i]);
+        for (size_t i = 0; job->spawner.extra.sample_side && i < count; i++)
+            colors[i] = trispawn_sampled_color(spawner, &choices, words[TRISPAWN_WORD_RED][i],
+                                               words[TRISPAWN_WORD_GREEN][i]);
         store_colors(colors, count, out->color + at * out->color_pitch, out->color_pitch);
     }
     for (uint64_t i = choices.cutoff - TS_MIN(choices.cutoff, first); i < count; i++)
         t.radius[i] = 0;
-    make_later(job, &t, at);
+    make_extra(job, &t, at);
 }

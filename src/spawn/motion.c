@@ -8,8 +8,12 @@ bool ts_travels(const trispawn_spawn_desc *desc) {
     return !ts_is_constant(&desc->speed, 0) || desc->gravity[0] != 0 || desc->gravity[1] != 0;
 }
 
+bool ts_flows(const trispawn_spawn_desc *desc) {
+    return desc->turbulence.speed != 0 || desc->orbit != 0;
+}
+
 bool ts_moves(const trispawn_spawn_desc *desc) {
-    return ts_motion_attributes(desc) || desc->loop;
+    return ts_motion_attributes(desc) || desc->loop || ts_flows(desc) || desc->path_over_life.count;
 }
 
 ts_attribute_set ts_motion_attributes(const trispawn_spawn_desc *desc) {
@@ -55,6 +59,12 @@ static const char *needs_life(const trispawn_spawn_desc *desc) {
         return "radius-over-life";
     if (desc->opacity_over_life.count)
         return "opacity-over-life";
+    if (desc->path_over_life.count)
+        return "path-over-life";
+    if (desc->loop && desc->turbulence.speed != 0)
+        return "a loop with turbulence";
+    if (desc->loop && desc->orbit != 0 && desc->orbit_falloff != 0)
+        return "a loop with an orbit's falloff";
     if (has_stops && desc->coloring.along == TRISPAWN_ALONG_AGE)
         return "a color along @age";
     return desc->loop && ts_travels(desc) ? "a loop of particles that travel" : NULL;
@@ -75,6 +85,19 @@ static trispawn_status check_life(trispawn_context *context, const trispawn_spaw
     return TRISPAWN_OK;
 }
 
+static trispawn_status check_flow(trispawn_context *context, const trispawn_spawn_desc *desc) {
+    const trispawn_turbulence *eddies = &desc->turbulence;
+    TS_TRY(check_number(context, "the speed of turbulence", eddies->speed, 0));
+    if (eddies->speed != 0)
+        TS_TRY(check_number(context, "the size of turbulence", eddies->size, 1e-3f));
+    if (eddies->speed != 0 && eddies->period != 0)
+        TS_TRY(check_number(context, "the period of turbulence", eddies->period, 1e-3f));
+    TS_TRY(check_number(context, "orbit", desc->orbit, -TRISPAWN_MAX_MOTION));
+    if (desc->orbit_falloff != 0)
+        TS_TRY(check_number(context, "the falloff of orbit", desc->orbit_falloff, 1e-3f));
+    return check_curve(context, "path-over-life", &desc->path_over_life);
+}
+
 trispawn_status ts_check_motion(trispawn_context *context, const trispawn_spawn_desc *desc) {
     const float most = TRISPAWN_MAX_MOTION;
     TS_TRY(check_values(context, "speed", &desc->speed, most));
@@ -90,6 +113,7 @@ trispawn_status ts_check_motion(trispawn_context *context, const trispawn_spawn_
     TS_TRY(check_number(context, "streak", desc->streak, 0));
     TS_TRY(check_curve(context, "radius-over-life", &desc->radius_over_life));
     TS_TRY(check_curve(context, "opacity-over-life", &desc->opacity_over_life));
+    TS_TRY(check_flow(context, desc));
     if (desc->burst == 0)
         return ts_invalid(context, "burst is 0, but must be 1 or more");
     if (desc->outward > 1 || desc->wrap > 1)
@@ -102,23 +126,29 @@ static trispawn_sampler sampler_or(const trispawn_distribution *distribution, fl
     return is_given(distribution) ? ts_sampler_of(distribution) : constant;
 }
 
-static trispawn_point centre_of(const trispawn_spawner *spawner) {
-    if (spawner->emitter == TRISPAWN_EMITTER_RING)
-        return (trispawn_point){spawner->shape.ring.x, spawner->shape.ring.y};
-    if (spawner->emitter == TRISPAWN_EMITTER_LINE)
-        return trispawn_emit_line(spawner, 1u << 31);
-    return (trispawn_point){(float)spawner->width / 2, (float)spawner->height / 2};
+double ts_last_death(const trispawn_spawn_desc *desc) {
+    return (double)sampler_or(&desc->birth, 0).most + sampler_or(&desc->life, -INFINITY).most;
 }
 
-void ts_set_motion(ts_later *later, const trispawn_spawner *spawner,
-                   const trispawn_spawn_desc *desc) {
+trispawn_point ts_centre_of(const trispawn_spawn_desc *desc) {
+    const float *args = desc->emitter.args;
+    if (desc->emitter.kind == TRISPAWN_EMITTER_DISC || desc->emitter.kind == TRISPAWN_EMITTER_RING)
+        return (trispawn_point){args[0], args[1]};
+    if (desc->emitter.kind == TRISPAWN_EMITTER_LINE)
+        return (trispawn_point){trispawn_fma(0.5f, args[2] - args[0], args[0]),
+                                trispawn_fma(0.5f, args[3] - args[1], args[1])};
+    return (trispawn_point){(float)desc->width / 2, (float)desc->height / 2};
+}
+
+void ts_set_motion(trispawn_spawner *spawner, const trispawn_spawn_desc *desc) {
     const trispawn_distribution turn = trispawn_uniform(0, 360);
-    later->speed = ts_sampler_of(&desc->speed);
-    later->direction = ts_sampler_of(&desc->direction);
-    later->birth = sampler_or(&desc->birth, 0);
-    later->life = sampler_or(&desc->life, INFINITY);
-    later->phase = ts_sampler_of(&turn);
-    later->centre = centre_of(spawner);
-    later->outward = desc->outward;
-    later->burst = desc->burst;
+    trispawn_extra *extra = &spawner->extra;
+    extra->samplers[TRISPAWN_EXTRA_SPEED] = ts_sampler_of(&desc->speed);
+    extra->samplers[TRISPAWN_EXTRA_DIRECTION] = ts_sampler_of(&desc->direction);
+    extra->samplers[TRISPAWN_EXTRA_BIRTH] = sampler_or(&desc->birth, 0);
+    extra->samplers[TRISPAWN_EXTRA_LIFE] = sampler_or(&desc->life, INFINITY);
+    extra->samplers[TRISPAWN_EXTRA_PHASE] = ts_sampler_of(&turn);
+    extra->centre = ts_centre_of(desc);
+    extra->outward = desc->outward;
+    extra->burst = desc->burst;
 }

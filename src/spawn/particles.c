@@ -77,12 +77,13 @@ trispawn_status ts_alloc_particles(trispawn_context *context, ts_attribute_set a
                                    trispawn_particles *particles, trispawn_buffer **buffer) {
     trispawn_particles own;
     TS_TRY(read_layout(context, &own, particles));
-    size_t float_bytes = ts_particle_bytes(attributes & ~TS_HAS_COLOR, own.count);
-    TS_TRY(trispawn_alloc(context, own.memory, float_bytes + own.count * own.color_pitch, buffer));
+    uint64_t arrays = (uint64_t)__builtin_popcount(attributes & ~TS_HAS_COLOR);
+    uint64_t bytes = arrays * array_bytes(own.count, sizeof(float)) + own.count * own.color_pitch;
+    TS_TRY(trispawn_alloc(context, own.memory, (size_t)TS_MIN(bytes, SIZE_MAX), buffer));
     trispawn_particles made =
         ts_particles_in(trispawn_buffer_data(*buffer), own.memory, attributes, own.count);
     made.color_pitch = own.color_pitch;
-    ts_write_struct(particles, &made);
+    *particles = made;
     return TRISPAWN_OK;
 }
 
@@ -101,6 +102,16 @@ trispawn_particles ts_only(const trispawn_particles *particles, ts_attribute_set
             *array_of(&kept, i) = NULL;
     kept.color = attributes & TS_HAS_COLOR ? kept.color : NULL;
     return kept;
+}
+
+void ts_take_arrays(trispawn_particles *particles, const trispawn_particles *others) {
+    for (int i = 0; i < TS_ATTRIBUTE_COUNT; i++)
+        if (*array_of(others, i))
+            *array_of(particles, i) = *array_of(others, i);
+    if (others->color) {
+        particles->color = others->color;
+        particles->color_pitch = others->color_pitch;
+    }
 }
 
 trispawn_particles ts_slice_particles(const trispawn_particles *particles, uint64_t first,

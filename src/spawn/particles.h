@@ -23,6 +23,8 @@ trispawn_status ts_alloc_particles(trispawn_context *context, ts_attribute_set a
 /* The same without any other arrays. */
 trispawn_particles ts_only(const trispawn_particles *particles, ts_attribute_set attributes);
 
+/* Points `particles` at each array that `others` has. */
+void ts_take_arrays(trispawn_particles *particles, const trispawn_particles *others);
 /* Refuses too short a target, and an array that the source lacks. */
 trispawn_status ts_check_copy(trispawn_context *context, const trispawn_particles *to,
                               const trispawn_particles *from);

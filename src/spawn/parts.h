@@ -6,9 +6,13 @@
 
 trispawn_status ts_check_emitter(trispawn_context *context, const trispawn_emitter *emitter);
 
+/* Shrinks the place of a picture's table, or if it `covers` grows it, about its centre, until it
+ * has the picture's proportions. */
+void ts_keep_proportions(trispawn_pixel_table *table, bool covers);
 /* Sets the spawner's emitter, but for a mask's table. With an emitter, the x and y
  * samplers keep only its bounds. */
-void ts_set_emitter(trispawn_spawner *spawner, const trispawn_emitter *emitter);
+void ts_set_emitter(trispawn_spawner *spawner, const trispawn_emitter *emitter,
+                    trispawn_scaling scaling);
 trispawn_status ts_set_mask(trispawn_context *context, trispawn_memory memory, uint32_t layer,
                             trispawn_spawner *spawner, const trispawn_emitter *emitter);
 

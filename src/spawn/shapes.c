@@ -1,6 +1,22 @@
 #include "spawn/shapes.h"
 
+#include <trispawn/math/extra.h>
+
 #include "random/sampler.h"
+
+const char *const ts_shape_names[] = {
+    [TRISPAWN_DISC] = "disc", [TRISPAWN_BOX] = "box", [3] = "triangle", [4] = "square"};
+
+void ts_put_shape(ts_text *text, trispawn_shape shape) {
+    bool named = shape.inner == 0 && shape.sides < TS_COUNT_OF(ts_shape_names);
+    ts_put(text, named ? ts_shape_names[shape.sides] : shape.inner > 0 ? "star:" : "polygon:");
+    if (!named)
+        ts_put_integer(text, shape.sides);
+    if (shape.inner > 0) {
+        ts_put(text, ",");
+        ts_put_float(text, shape.inner);
+    }
+}
 
 static trispawn_status check_shape(trispawn_context *context, trispawn_shape shape) {
     if (!(shape.inner >= 0 && shape.inner <= 1))
@@ -20,6 +36,11 @@ static trispawn_status check_mesh(trispawn_context *context, const trispawn_spaw
     if (mesh->columns - 1 >= TRISPAWN_MAX_GRID || mesh->rows - 1 >= TRISPAWN_MAX_GRID)
         return ts_invalid(context, "mesh has %u columns and %u rows, but must have 1 to %d of each",
                           mesh->columns, mesh->rows, TRISPAWN_MAX_GRID);
+    if ((uint64_t)mesh->columns * mesh->rows >
+        TS_MAX((uint64_t)desc->width * desc->height, TRISPAWN_MAX_MESH_CELLS))
+        return ts_invalid(context,
+                          "mesh has %u by %u cells, past the limit of %d or one for each pixel",
+                          mesh->columns, mesh->rows, TRISPAWN_MAX_MESH_CELLS);
     if (!(mesh->jitter >= 0 && mesh->jitter <= 1))
         return ts_invalid(context, "the jitter of mesh is %g, but must be from 0 to 1",
                           mesh->jitter);
@@ -69,13 +90,11 @@ float ts_mesh_radius(const trispawn_spawn_desc *desc) {
     return ldexpf(1, exponent);
 }
 
-void ts_set_shapes(ts_later *later, const trispawn_spawn_desc *desc) {
-    later->stretch = ts_sampler_of(&desc->stretch);
-    later->even = desc->placement == TRISPAWN_PLACEMENT_EVEN;
-    later->wraps = desc->wrap;
-    later->irregular = desc->irregular;
-    later->shape_count = TS_MAX(desc->shape_count, 1);
-    later->shapes[0] = (trispawn_shape){3, 0};
-    memcpy(later->shapes, desc->shapes, desc->shape_count * sizeof *desc->shapes);
-    later->mesh = desc->mesh;
+void ts_set_shapes(trispawn_extra *extra, const trispawn_spawn_desc *desc) {
+    extra->samplers[TRISPAWN_EXTRA_STRETCH] = ts_sampler_of(&desc->stretch);
+    extra->even = desc->placement == TRISPAWN_PLACEMENT_EVEN;
+    extra->irregular = desc->irregular;
+    extra->shape_count = TS_MAX(desc->shape_count, 1);
+    extra->shapes[0] = (trispawn_shape){3, 0};
+    memcpy(extra->shapes, desc->shapes, desc->shape_count * sizeof *desc->shapes);
 }

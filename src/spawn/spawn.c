@@ -4,36 +4,37 @@
 #include "core/gpu.h"
 #include "random/generators.h"
 #include "random/states.h"
-#include "spawn/motion.h"
-#include "spawn/shapes.h"
 #include "spawn/spawn.h"
 
 /* Work on host arrays goes in parts, which bound the GPU's memory and pace the progress reports. */
 enum { PART_PARTICLES = 1 << 22 };
 
-/* `job` has its arrays, whose memory is the back end. */
+trispawn_status ts_plan_spawn(trispawn_context *context, const trispawn_spawn_desc *desc,
+                              ts_spawn_job *job) {
+    job->seed = desc->seed;
+    job->scene = desc->scene;
+    job->first = desc->first;
+    job->count = desc->count;
+    job->mesh = desc->mesh;
+    job->wraps = desc->wrap;
+    return ts_make_spawner(context, job->particles.memory, job->layer, desc, &job->spawner);
+}
+
 static trispawn_status run_job(trispawn_context *context, const trispawn_spawn_desc *desc,
                                ts_spawn_job job) {
     if (desc->count == 0)
         return TRISPAWN_OK;
-    job.seed = desc->seed;
-    job.scene = desc->scene;
-    job.first = desc->first;
-    job.count = desc->count;
-    TS_TRY(ts_make_spawner(context, job.particles.memory, job.layer, desc, &job.spawner));
-    ts_set_motion(&job.later, &job.spawner, desc);
-    ts_set_shapes(&job.later, desc);
-    memcpy(job.later.cutoff, desc->cutoff, sizeof desc->cutoff);
-    job.later.sample_side =
-        desc->coloring.kind == TRISPAWN_COLORING_SAMPLE ? (uint32_t)desc->sample_side : 0;
-    return TS_BACKEND(job.particles.memory, spawn)(context, &job);
+    TS_TRY(ts_plan_spawn(context, desc, &job));
+    return TS_BACKEND(job.particles.memory, spawn)(context, &job, 1);
 }
 
-trispawn_status ts_spawn_scenes(trispawn_context *context, const trispawn_spawn_desc *desc,
-                                uint32_t scenes, uint32_t layer,
-                                const trispawn_particles *particles) {
+trispawn_status ts_spawn_rest(trispawn_context *context, const trispawn_spawn_desc *desc,
+                              uint32_t scenes, const trispawn_particles *table,
+                              const trispawn_particles *rest) {
     return run_job(context, desc,
-                   (ts_spawn_job){.scenes = scenes, .layer = layer, .particles = *particles});
+                   (ts_spawn_job){.scenes = scenes,
+                                  .particles = *rest,
+                                  .given = {table->x, table->y, table->radius}});
 }
 
 static trispawn_status spawn_through_gpu(trispawn_context *context, const trispawn_spawn_desc *desc,

@@ -12,9 +12,6 @@
 
 TS_DEFINE_INIT(trispawn_spawn_desc, desc, TRISPAWN_SPAWN_DESC_INIT)
 
-_Static_assert(sizeof(trispawn_spawner) == 344,
-               "programs of release 1.0 hold one: grow ts_spawn_job");
-
 static trispawn_distribution within_frame(trispawn_distribution distribution, uint32_t extent) {
     return distribution.kind == TRISPAWN_DISTRIBUTION_FRAME ? trispawn_uniform(0, (float)extent)
                                                             : distribution;
@@ -30,7 +27,7 @@ static trispawn_status check_generator(trispawn_context *context, trispawn_gener
 }
 
 /* The name's FNV-1a hash is mixed in as a scene's number is. */
-static uint64_t seed_of_layer(uint64_t seed, const char *name) {
+uint64_t ts_seed_of_layer(uint64_t seed, const char *name) {
     if (!name || !*name)
         return seed;
     uint64_t hash = 0xCBF29CE484222325;
@@ -39,20 +36,10 @@ static uint64_t seed_of_layer(uint64_t seed, const char *name) {
     return trispawn_scene_seed(seed, hash);
 }
 
-/* A program that lists the fields of release 1.0 in order leaves the rest zero when it is built
- * again. That is no valid request, so it stands for the defaults. */
-static void default_later_fields(trispawn_spawn_desc *desc) {
-    static const trispawn_spawn_desc DEFAULTS = TRISPAWN_SPAWN_DESC_INIT, ZEROS;
-    const size_t start = offsetof(trispawn_spawn_desc, layer), bytes = sizeof *desc - start;
-    if (memcmp((const char *)desc + start, (const char *)&ZEROS + start, bytes) == 0)
-        memcpy((char *)desc + start, (const char *)&DEFAULTS + start, bytes);
-}
-
 trispawn_status ts_read_spawn_desc(trispawn_context *context, trispawn_spawn_desc *desc,
                                    const trispawn_spawn_desc *given) {
     *desc = (trispawn_spawn_desc)TRISPAWN_SPAWN_DESC_INIT;
     TS_TRY(ts_read_struct(context, desc, given, "spawn_desc"));
-    default_later_fields(desc);
     TS_TRY(check_generator(context, desc->generator));
     if (desc->count > TRISPAWN_FILL_SUBSEQUENCE - desc->first)
         return ts_invalid(context,
@@ -75,14 +62,33 @@ trispawn_status ts_read_spawn_desc(trispawn_context *context, trispawn_spawn_des
     TS_TRY(ts_check_coloring(context, desc));
     TS_TRY(ts_check_motion(context, desc));
     TS_TRY(ts_check_shapes(context, desc));
+    if ((unsigned)desc->scaling > TRISPAWN_SCALING_STRETCH)
+        return ts_invalid(context, "scaling is %d, which is no trispawn_scaling",
+                          (int)desc->scaling);
     if (desc->cutoff[0] > desc->cutoff[1])
         return ts_invalid(context, "cutoff is reversed: the lower end comes first");
     if (desc->mesh.columns) {
         desc->x.kind = desc->y.kind = TRISPAWN_DISTRIBUTION_FRAME;
         desc->radius = trispawn_uniform(ts_mesh_radius(desc), ts_mesh_radius(desc));
     }
-    desc->seed = seed_of_layer(desc->seed, desc->layer);
+    desc->seed = ts_seed_of_layer(desc->seed, desc->layer);
     desc->layer = NULL;
+    return TRISPAWN_OK;
+}
+
+trispawn_status ts_read_scene_of_table(trispawn_context *context, trispawn_spawn_desc *desc,
+                                       const trispawn_spawn_desc *given,
+                                       const trispawn_particles *table) {
+    trispawn_spawn_desc own = TRISPAWN_SPAWN_DESC_INIT;
+    TS_TRY(ts_read_struct(context, &own, given, "spawn_desc"));
+    bool lifeless = own.life.kind == TRISPAWN_DISTRIBUTION_NONE;
+    if (lifeless && (table->life || table->count == 0))
+        own.life = trispawn_uniform(1, 1);
+    own.count = table->count;
+    own.mesh = (trispawn_mesh){0};
+    own.cutoff[0] = own.cutoff[1] = 0;
+    TS_TRY(ts_read_spawn_desc(context, desc, &own));
+    desc->life.kind = lifeless ? TRISPAWN_DISTRIBUTION_NONE : desc->life.kind;
     return TRISPAWN_OK;
 }
 
@@ -91,19 +97,26 @@ ts_attribute_set ts_attributes_of(const trispawn_spawn_desc *desc) {
 }
 
 int trispawn_scene_has(const trispawn_spawn_desc *desc, const trispawn_attribute *attribute) {
-    trispawn_spawn_desc own = TRISPAWN_SPAWN_DESC_INIT;
-    memcpy(&own, desc, TS_MIN(desc->size, sizeof own));
-    return ts_attributes_of(&own) >> (attribute - trispawn_attribute_at(0)) & 1;
+    return ts_attributes_of(desc) >> (attribute - trispawn_attribute_at(0)) & 1;
+}
+
+ts_attribute_set ts_attributes_set_by(const trispawn_spawn_desc *desc) {
+    const trispawn_coloring *colors = &desc->coloring;
+    bool white = colors->kind == TRISPAWN_COLORING_PALETTE && colors->stop_count == 1 &&
+                 colors->stops[0] == 0xFFFFFF;
+    return (ts_attributes_of(desc) & ~TS_BASIC_ATTRIBUTES & ~TS_CORNER_ATTRIBUTES) |
+           (ts_is_constant(&desc->radius, 0) ? 0 : TS_HAS(radius)) |
+           (ts_is_constant(&desc->angle, 0) ? 0 : TS_HAS(angle)) |
+           (ts_is_constant(&desc->velocity, 0) ? 0 : TS_HAS(velocity)) |
+           (ts_is_constant(&desc->opacity, 1) ? 0 : TS_HAS(opacity)) | (white ? 0 : TS_HAS_COLOR);
 }
 
 uint64_t trispawn_scene_count(const trispawn_spawn_desc *desc) {
-    trispawn_spawn_desc own = TRISPAWN_SPAWN_DESC_INIT;
     unsigned words[4];
-    memcpy(&own, desc, TS_MIN(desc->size, sizeof own));
-    trispawn_philox(trispawn_scene_seed(seed_of_layer(own.seed, own.layer), own.scene), 0,
-                    ts_later_block(TS_LATER_SCENE), words);
-    uint64_t cutoff = ts_cutoff_of(own.cutoff, words);
-    return TS_MIN(cutoff - TS_MIN(cutoff, own.first), own.count);
+    trispawn_philox(trispawn_scene_seed(ts_seed_of_layer(desc->seed, desc->layer), desc->scene), 0,
+                    trispawn_extra_block(TRISPAWN_EXTRA_SCENE), words);
+    uint64_t cutoff = trispawn_cutoff_of(desc->cutoff[0], desc->cutoff[1], words);
+    return TS_MIN(cutoff - TS_MIN(cutoff, desc->first), desc->count);
 }
 
 trispawn_status trispawn_alloc_for_scene(trispawn_context *context, const trispawn_spawn_desc *desc,
@@ -130,7 +143,7 @@ static void set_geometry(trispawn_spawner *spawner, const trispawn_spawn_desc *d
                                   .angle = ts_sampler_of(&desc->angle),
                                   .velocity = ts_sampler_of(&desc->velocity),
                                   .opacity = ts_sampler_of(&desc->opacity)};
-    ts_set_emitter(spawner, &desc->emitter);
+    ts_set_emitter(spawner, &desc->emitter, desc->scaling);
 }
 
 static ts_interval interval_of(const trispawn_sampler *sampler) {
@@ -153,6 +166,10 @@ ts_spawn_bounds ts_bounds_of(const trispawn_spawn_desc *desc) {
 trispawn_status ts_make_spawner(trispawn_context *context, trispawn_memory memory, uint32_t layer,
                                 const trispawn_spawn_desc *desc, trispawn_spawner *spawner) {
     set_geometry(spawner, desc);
+    ts_set_motion(spawner, desc);
+    ts_set_shapes(&spawner->extra, desc);
+    spawner->extra.cutoff[0] = desc->cutoff[0];
+    spawner->extra.cutoff[1] = desc->cutoff[1];
     TS_TRY(ts_generator_tables(context, desc->generator, memory, &spawner->jumps));
     if (spawner->jumps)
         spawner->jumps = ts_later_jumps(spawner->jumps, TS_XORWOW_SPACING);
@@ -197,11 +214,8 @@ trispawn_status trispawn_prepare_spawner(trispawn_context *context, const trispa
     if (size != sizeof made)
         return ts_invalid(context, "size is %zu, but a spawner has %zu bytes", size, sizeof made);
     TS_TRY(ts_read_spawn_desc(context, &own, desc));
-    if (ts_attributes_of(&own) != TS_BASIC_ATTRIBUTES || own.burst > 1 || own.placement ||
-        own.cutoff[1] || own.coloring.kind == TRISPAWN_COLORING_SAMPLE)
-        return ts_invalid(
-            context, "a spawner holds no motion, shapes, even placement or choices by scene: use "
-                     "trispawn_spawn for this scene");
+    if (own.mesh.columns)
+        return ts_invalid(context, "a spawner holds no mesh: use trispawn_spawn for this scene");
     TS_TRY(ts_make_spawner(context, TRISPAWN_MEMORY_HOST, 0, &own, &made));
     trispawn_status status = own_tables(context, memory, &made, buffer);
     if (status == TRISPAWN_OK) {

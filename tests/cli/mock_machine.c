@@ -2,11 +2,15 @@
  * one.
  *
  *   MOCK_ROOT  a folder that stands for / wherever the library opens /proc/self/cgroup or /sys
+ *   MOCK_CPUS  "BITS ALLOWED": the length of the kernel's CPU mask, and how many of its last cores
+ *              the process may use
  *   MOCK_GPU   the trouble with a GPU that seems to be there: "no-code", "no-memory", or
  *              "runs-out", which allows one allocation. It says on stderr when that trouble is met.
  */
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -21,6 +25,23 @@ int __wrap_open(const char *path, int flags, mode_t mode) {
     (void)snprintf(moved, sizeof moved, "%s%s",
                    mocked && getenv("MOCK_ROOT") ? getenv("MOCK_ROOT") : "", path);
     return __real_open(moved, flags, mode);
+}
+
+int __real_sched_getaffinity(pid_t process, size_t bytes, cpu_set_t *mask);
+
+int __wrap_sched_getaffinity(pid_t process, size_t bytes, cpu_set_t *mask) {
+    char *cpus = getenv("MOCK_CPUS");
+    if (!cpus)
+        return __real_sched_getaffinity(process, bytes, mask);
+    size_t bits = strtoul(cpus, &cpus, 10), allowed = strtoul(cpus, NULL, 10);
+    if (bytes * CHAR_BIT < bits) {
+        errno = EINVAL;
+        return -1;
+    }
+    CPU_ZERO_S(bytes, mask);
+    for (size_t core = bits - allowed; core < bits; core++)
+        CPU_SET_S(core, bytes, mask);
+    return 0;
 }
 
 #ifdef TS_CUDA

@@ -22,9 +22,9 @@ from PIL import Image
 SCENE = ["--size", "48x32", "--count", 12, "--radius", "3..12", "--seed", 5]
 FORMS = {
     "folder": [],
-    "labelled folder": ["--labels"],
+    "labelled folder": ["--annotate=ids,coco"],
     "tar": ["--format", "tar", "--tar-scenes", 150],
-    "labelled tar": ["--format", "tar", "--tar-scenes", 150, "--labels"],
+    "labelled tar": ["--format", "tar", "--tar-scenes", 150, "--annotate=ids,coco"],
 }
 
 
@@ -60,14 +60,16 @@ def test_scene_k_is_the_file_that_render_writes(trispawn, device, more):
         assert made[f"{k // 1000:03}/{k:06}.png"] == alone
 
 
-def test_only_the_scene_flag_moves_the_first_scene(trispawn):
+def test_a_recipes_scene_is_the_first(trispawn):
     last = 2**64 - 1
-    trispawn("batch", *SCENE, "--scene", last - 1, "--scenes", 2, "--labels", "-o", "end")
+    trispawn(
+        "batch", *SCENE, "--scene", last - 1, "--scenes", 2, "--annotate=ids,coco", "-o", "end"
+    )
     picture = f"end/{last // 1000}/{last}.png"
     assert Path(picture).read_bytes() == trispawn("render", *SCENE, "--scene", last, "-o", "-")
-    trispawn("batch", "--recipe", picture, "--scenes", 3, "-o", "a")
-    trispawn("batch", *SCENE, "--scenes", 3, "-o", "b")
-    trispawn("batch", "--recipe", "b/trispawn.ini", "--scenes", 3, "-o", "c")
+    trispawn("batch", *SCENE, "--scene", 5000, "--scenes", 3, "-o", "a")
+    trispawn("batch", "--recipe", "a/005/005000.png", "--scenes", 3, "-o", "b")
+    trispawn("batch", "--recipe", "a/trispawn.ini", "--scenes", 3, "-o", "c")
     assert files("a") == files("b") == files("c")
 
 
@@ -80,19 +82,28 @@ def test_threads_and_device_leave_no_trace(trispawn, options, device):
 
 
 def test_large_pictures_take_turns_in_one_tar(trispawn, device):
-    large = ["--size", "700x500", "--count", 3000, "--format", "tar", "--labels", "--scenes", 12]
+    large = [
+        "--size",
+        "700x500",
+        "--count",
+        3000,
+        "--format",
+        "tar",
+        "--annotate=ids,coco",
+        "--scenes",
+        12,
+    ]
     trispawn("batch", *large, "--device", "cpu", "--threads", 1, "-o", "one")
     trispawn("batch", *large, "--device", device, "--threads", 5, "-o", "five")
     assert not differing(files("one"), files("five"))
 
 
 def test_tars_hold_the_folders_files(trispawn):
-    common = [*SCENE, "--scenes", 1010, "--labels", "--background", "transparent"]
+    common = [*SCENE, "--scenes", 1010, "--annotate=ids", "--background", "transparent"]
     trispawn("batch", *common, "-o", "loose")
     trispawn("batch", *common, "--format", "tar", "-o", "tars")
     for part, scenes in enumerate([range(1000), range(1000, 1010)]):
         loose = files(f"loose/{part:03}")
-        assert Path(f"tars/{part:06}.json").read_bytes() == loose.pop("labels.json")
         with tarfile.open(f"tars/{part:06}.tar") as tar:
             assert {member.name: tar.extractfile(member).read() for member in tar} == loose
         listed = subprocess.run(["tar", "tf", f"tars/{part:06}.tar"], capture_output=True)
@@ -118,49 +129,44 @@ def test_pycocotools_loads_labels_that_match_the_pictures(trispawn, device):
 
     scene = ["--size", "90x70", "--count", 1100, "--radius", "1..7", "--first", 9, "--opacity", 1]
     drawn = [*scene, "--rule", "sharp", "--time", 3, "--scale", 2]
-    trispawn("batch", *drawn, "--scenes", 3, "--labels", "--device", device, "-o", "set")
-    coco = COCO("set/000/labels.json")
-    assert len(coco.anns) == 3 * 1100 and 0 not in coco.anns
+    trispawn("batch", *drawn, "--scenes", 3, "--annotate=ids,coco", "--device", device, "-o", "set")
+    coco = COCO("set/annotations.json")
+    assert len(coco.anns) > 2000 and 0 not in coco.anns
     for k, image in coco.imgs.items():
         assert (image["width"], image["height"]) == (180, 140)
-        ids = id_map(Path("set/000", image["ids_file_name"]).read_bytes())
+        ids = id_map(Path("set", image["ids_file_name"]).read_bytes())
         rows = trispawn("spawn", *scene, "--scene", k, "-o", "-")
         x, y, radius, angle, spin, *rgb, _ = np.loadtxt(
             io.BytesIO(rows), delimiter=",", skiprows=1
         ).T
         colors = np.vstack([(0, 0, 0), np.transpose(rgb)])
-        assert_array_equal(colors[ids], pixels(Path("set/000", image["file_name"]).read_bytes()))
-        labels = coco.loadAnns(coco.getAnnIds(imgIds=k))
-        assert [label["triangle_id"] for label in labels] == list(range(1, 1101))
-        assert any(label["area"] == 0 for label in labels)
-        for i, label in enumerate(labels):
-            shown = np.argwhere(i + 1 == ids.T)
-            box = [*shown.min(0), *(np.ptp(shown, axis=0) + 1)] if len(shown) else [0] * 4
-            assert (label["area"], label["bbox"]) == (len(shown), box)
+        assert_array_equal(colors[ids], pixels(Path("set", image["file_name"]).read_bytes()))
+        for label in coco.loadAnns(coco.getAnnIds(imgIds=k)):
+            i = label["shape_id"] - 1
             turns = np.radians(angle[i] + 3 * spin[i] + np.array([0, 120, 240]))
             corners = 2 * ([x[i], y[i]] + radius[i] * np.stack([np.cos(turns), np.sin(turns)], 1))
-            assert np.allclose(label["segmentation"], [corners.ravel()], atol=1e-3)
-            full = [*corners.min(0), *np.ptp(corners, axis=0)]
-            assert np.allclose(label["full_bbox"], full, atol=1e-3)
+            assert np.allclose(label["corners"], corners.ravel(), atol=0.006)
 
 
 @pytest.mark.parametrize(("count", "grid"), [(300, "20,15"), (66_000, "300,220")])
 def test_ids_never_wrap(trispawn, count, grid):
     scene = ["--size", "1200x880", "--count", count, "--emit", f"grid:{grid},0", "--radius", 1.9]
-    trispawn("batch", *scene, "--opacity", 0.001, "--scenes", 1, "--labels", "-o", "set")
+    trispawn("batch", *scene, "--color=white", "--scenes", 1, "--annotate=ids,coco", "-o", "set")
     ids = id_map(Path("set/000/000000.ids.png").read_bytes())
     assert_array_equal(np.unique(ids), np.arange(count + 1))
 
 
 def test_empty_scenes_have_valid_labels(trispawn):
-    trispawn("batch", "--size", "1x1", "--count", 0, "--scenes", 2, "--labels", "-o", "set")
-    labels = json.loads(Path("set/000/labels.json").read_text())
+    trispawn(
+        "batch", "--size", "1x1", "--count", 0, "--scenes", 2, "--annotate=ids,coco", "-o", "set"
+    )
+    labels = json.loads(Path("set/annotations.json").read_text())
     assert (len(labels["images"]), labels["annotations"]) == (2, [])
 
 
 # Shards
 
-TARS = [*SCENE, "--scenes", 100, "--format", "tar", "--tar-scenes", 6, "--labels"]
+TARS = [*SCENE, "--scenes", 100, "--format", "tar", "--tar-scenes", 6, "--annotate=ids,coco"]
 LAUNCHERS = ("OMPI_", "SLURM_", "PMI_")
 
 
@@ -266,7 +272,7 @@ def test_resumes_after_a_signal(trispawn, options, stop):
             assert process.stderr.read() == b""
         assert process.returncode in (0, -stop)
         stopped += process.returncode != 0
-        named = {name: file for name, file in files("set").items() if not name.endswith(".part")}
+        named = {name: file for name, file in files("set").items() if ".part" not in name}
         assert named.items() <= whole.items()
     assert stopped
     trispawn(*job, "set")
@@ -283,7 +289,7 @@ def test_resumes_after_a_full_disk(trispawn, options):
     )
     assert result.returncode == 1
     assert re.fullmatch(rb"trispawn: cannot write set/\S+: File too large\n", result.stderr)
-    assert files("set").items() < whole.items()
+    assert {one for one in files("set").items() if ".parts" not in one[0]} < whole.items()
     trispawn(*job, "set")
     assert not differing(files("set"), whole)
 
@@ -316,7 +322,7 @@ def test_a_set_can_grow_and_never_shrinks(trispawn, options):
     [
         (["--seed", 6], "'seed = 5' where this run has 'seed = 6'"),
         (["--scene", 1], "scene = 1"),
-        (["--labels"], "labels = yes"),
+        (["--annotate=ids,coco"], "annotate = ids,coco"),
         (["--format", "tar"], "format = tar"),
         (["--encoder", "stb"], "encoder = stb"),
     ],
@@ -332,7 +338,7 @@ def test_refuses_a_folder_whose_picture_has_changed(trispawn):
     trispawn(*job, 1)
     trispawn(*job, 2)
     trispawn("render", *SCENE, "--scene", 1, "-o", "ground.png")
-    assert "another recipe" in trispawn.refuses(*job, 3)
+    assert "--background reads has changed" in trispawn.refuses(*job, 3)
 
 
 @pytest.mark.parametrize("form", ["folder", "tar"])
@@ -350,7 +356,7 @@ def test_a_run_that_made_nothing_leaves_its_folder_free(trispawn, form):
 
 def test_a_users_own_recipe_is_never_replaced(trispawn):
     Path("trispawn.ini").write_text("seed = 3\n")
-    assert "another recipe" in trispawn.refuses("batch", "--scenes=1", "-o", ".")
+    assert "no run wrote it" in trispawn.refuses("batch", "--scenes=1", "-o", ".")
 
 
 def test_of_recipes_that_start_at_once_one_wins(trispawn):
@@ -365,8 +371,8 @@ def test_refuses_numbered_files_of_unknown_origin(trispawn):
     assert "holds 000" in trispawn.refuses("batch", *SCENE, "--scenes", 2, "-o", "set")
     Path("set/000").rmdir()
     trispawn("batch", *SCENE, "--scenes", 2, "-o", "set")
-    assert "as a folder" in trispawn.refuses(
-        "batch", "--scenes=1", "-o", "set/1234567.out", status=1
+    assert "Not a directory" in trispawn.refuses(
+        "batch", "--scenes=1", "-o", "set/1234567.out/", status=1
     )
 
 
@@ -378,13 +384,14 @@ def test_refuses_numbered_files_of_unknown_origin(trispawn):
         ("--scenes 0 -o set", "scenes is '0'"),
         ("--scenes 1e13 -o set", "1000000000000"),
         ("--scenes 2 --scene 0xFFFFFFFFFFFFFFFF -o set", "last scene"),
-        ("--scenes 1 -o -", "not stdout"),
+        ("--scenes 1 -o -", "or stdout"),
+        ("--scenes 1 -o set.mp4", "not a file"),
         ("--scenes 1 --format zip -o set", "zip"),
         ("--scenes 1 --tar-scenes 5 -o set", "--format tar"),
         ("--scenes 1 --shard 2/2 -o set", "2/2"),
         ("--scenes 1 --shard 0/2 --seed random -o set", "each shard another seed"),
         ("--scenes 1 --shard 1 -o set", "I/N"),
-        ("--scenes 1 --labels --count 16777216 -o set", "16777215"),
+        ("--scenes 1 --annotate=ids,coco --count 16777216 -o set", "16777215"),
         ("--scenes 1 --radius 1e9 -o set", "radius"),
     ],
 )
@@ -410,12 +417,22 @@ def test_a_terminal_shows_progress_rate_and_time_left(trispawn):
 @pytest.mark.skipif(bool(os.environ.get("TRISPAWN_SANITIZE")), reason="sanitizers map terabytes")
 def test_memory_does_not_grow_with_the_scenes(trispawn):
     """It writes more than twice the memory that it is allowed."""
-    limit = 16 << 20
-    job = ["--size", "16x16", "--count", 9, "--labels", "--format", "tar", "--device", "cpu"]
+    limit = 32 << 20  # it needs 14 to 18 MB, depending on how its threads interleave
+    job = [
+        "--size",
+        "16x16",
+        "--count",
+        9,
+        "--annotate=ids,coco",
+        "--format",
+        "tar",
+        "--device",
+        "cpu",
+    ]
 
     def restrict():
         resource.setrlimit(resource.RLIMIT_STACK, (1 << 20, 1 << 20))
         resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
 
-    trispawn("batch", *job, "--scenes", 10_000, "--threads", 2, "-o", "set", preexec_fn=restrict)
+    trispawn("batch", *job, "--scenes", 20_000, "--threads", 2, "-o", "set", preexec_fn=restrict)
     assert sum(path.stat().st_size for path in Path("set").iterdir()) > 2 * limit

@@ -28,7 +28,6 @@ def test_help_names_every_option_of_a_recipe(trispawn):
     for text in (trispawn("render", "--help"), manual, trispawn("--completion"), documentation):
         assert [name for name in names if b"--" + name not in text] == []
     assert trispawn("help", "draw") == trispawn("draw", "-h")
-    assert b"--count" not in trispawn("draw", "--help")
     assert b"devices" in trispawn("--help")
     assert re.fullmatch(rb"trispawn \d+\.\d+\.\d+\n", trispawn("--version"))
 
@@ -114,7 +113,7 @@ def test_flags_are_spelled_in_the_usual_ways(trispawn):
 
 @pytest.mark.parametrize("name", ["a.BMP", "a.tga", "a.jpeg"])
 def test_other_formats_hold_the_picture(trispawn, name):
-    trispawn("render", "-o", name, "--quality", "100")
+    trispawn("render", "-o", name, *(["--quality", "100"] if name == "a.jpeg" else []))
     error = abs(pixels(name) - pixels(trispawn("render", "-o", "-")))
     assert error.mean() < 1 if name == "a.jpeg" else error.max() == 0
 

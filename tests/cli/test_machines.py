@@ -1,4 +1,4 @@
-"""Machines with a GPU that cannot be used, or with a quota of time: see mock_machine.c."""
+"""Machines with a GPU that cannot be used, a quota of time, or many cores: see mock_machine.c."""
 
 import os
 from pathlib import Path
@@ -80,3 +80,14 @@ def test_threads_keep_to_the_quota(mocked, groups, files, most):
     threads = int(mocked("devices", env=os.environ | {"MOCK_ROOT": "."}).split()[1])
     cores = len(os.sched_getaffinity(0))
     assert threads == min(cores, most or cores)
+
+
+@pytest.mark.parametrize(
+    ("bits", "allowed", "threads"),
+    [(1024, 5, 5), (1088, 48, 48), (8192, 384, 384), (4096, 1920, 1024), (1 << 20, 3, None)],
+)
+def test_every_core_is_used_however_long_the_kernels_mask(trispawn, mocked, bits, allowed, threads):
+    machine = os.environ | {"MOCK_ROOT": ".", "MOCK_CPUS": f"{bits} {allowed}"}
+    # A mask that cannot be read leaves the cores that are online.
+    assert int(mocked("devices", env=machine).split()[1]) == (threads or min(os.cpu_count(), 1024))
+    assert mocked("render", "-o", "-", env=machine) == trispawn("render", "-o", "-")

@@ -12,7 +12,9 @@ JET = """--count 300 --radius 1..4 --speed 0.5..2 --gravity 0,0.2 --drag 0.02 --
 SIZE = ["--size", "96x64"]
 
 
-@pytest.mark.parametrize("preset", ["fireworks", "snow", "fountain", "fire", "starfield"])
+@pytest.mark.parametrize(
+    "preset", ["fireworks", "snow", "fountain", "fire", "smoke", "galaxy", "starfield"]
+)
 def test_ten_million_loops_later_is_the_same_picture(trispawn, device, preset):
     flags = ["render", "--preset", preset, *SIZE, "--device", device]
     recipe = trispawn(*flags, "--print-recipe").decode()
@@ -101,3 +103,24 @@ def test_an_svg_shows_the_moved_layers(trispawn):
 )
 def test_bad_motion_gets_one_line(trispawn, flags, words):
     assert words in trispawn.refuses("render", *flags.split(), "-o", "a.png")
+
+
+def test_a_fast_dot_blurs_into_a_line(trispawn, device):
+    dot = "--size 200x20 --count 1 --x 100 --y 10 --radius 1.5 --shape disc --color white"
+    motion = "--opacity 1 --speed 96 --direction 0 --shutter 1"
+    row = pixels(trispawn("render", *f"{dot} {motion}".split(), "--device", device, "-o", "-"))[10]
+    assert row[55:145, 0].min() >= row[55:145, 0].max() - 1 > 0
+
+
+def test_a_streak_that_has_stopped_keeps_its_heading(trispawn):
+    scene = ["--speed=7", "--direction=135", "--drag=0.5", "--streak=2", "--count=3"]
+    for time in (5, 75, 5000):
+        trispawn("spawn", *scene, "--at", time, "-o", "t.npy")
+        assert np.load("t.npy")["angle"] % 360 == pytest.approx(135, abs=0.01)
+
+
+def test_a_late_time_keeps_its_fraction(trispawn):
+    def at(time):
+        return pixels(trispawn("render", "--velocity=10", "--time", time, "-o", "-"))
+
+    assert np.abs(at(5184000.25) - at(0.25)).max() <= 1 < np.abs(at(0) - at(0.25)).max()

@@ -9,13 +9,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from picture_files import chunk, photo, refusal, saved, shown
 from pictures import pixels, same
 from PIL import Image, ImageColor, ImageOps, PngImagePlugin
-
-
-def photo():
-    y, x = np.mgrid[:40, :64]
-    return Image.fromarray(np.dstack([4 * x, 6 * y, 255 - 2 * x - 2 * y]).astype(np.uint8))
 
 
 def assert_shown_as_in_pillow(trispawn, path, tolerance):
@@ -39,7 +35,7 @@ def assert_shown_as_in_pillow(trispawn, path, tolerance):
 )
 def test_jpeg_of_each_kind(trispawn, mode, options, progressive):
     photo().convert(mode).save("in.jpg", progressive=progressive, **options)
-    assert_shown_as_in_pillow(trispawn, "in.jpg", 4)
+    assert_shown_as_in_pillow(trispawn, "in.jpg", 1)
     whole = Path("in.jpg").read_bytes()
     Path("cut.jpg").write_bytes(whole[:-30])
     message = trispawn.refuses("render", "--background", "cut.jpg", "-o", "cut.png", status=1)
@@ -57,25 +53,7 @@ def test_a_phone_photo_is_turned_upright(trispawn, name, orientation, endian):
     photo().save(name, exif=exif)
     with Path(name).open("ab") as file:
         file.write(b"the video of a motion photo \xff\xda\xff\xd8")
-    assert_shown_as_in_pillow(trispawn, name, 0 if name == "in.png" else 4)
-
-
-def saved(image, kind, **options):
-    file = io.BytesIO()
-    image.save(file, kind, **options)
-    return file.getvalue()
-
-
-def shown(trispawn, data):
-    """The pixels of a file as a background, and the version of its recipe."""
-    Path("in.pic").write_bytes(data)
-    out = trispawn("render", "--count=0", "--size=64x40", "--background=in.pic", "-o", "-")
-    return pixels(out), int(Image.open(io.BytesIO(out)).info["trispawn"].split()[-1])
-
-
-def refusal(trispawn, data):
-    Path("in.pic").write_bytes(data)
-    return trispawn.refuses("render", "--background=in.pic", "-o", "a.png", status=1)
+    assert_shown_as_in_pillow(trispawn, name, 0 if name == "in.png" else 1)
 
 
 def without_segments(jpeg, marker):
@@ -101,12 +79,12 @@ def test_a_jpeg_that_has_all_its_pixels_is_read(trispawn, kind):
     mode, change = CAMERAS[kind]
     clean = saved(photo().convert(mode), "JPEG", restart_marker_blocks=3)
     assert change(clean) != clean
-    assert np.abs(shown(trispawn, change(clean))[0] - pixels(clean)).max() <= 4
+    assert np.abs(shown(trispawn, change(clean)) - pixels(clean)).max() <= 4
 
 
 def test_a_progressive_jpeg_needs_every_scan(trispawn):
     jpeg = saved(photo(), "JPEG", progressive=True)
-    assert np.abs(shown(trispawn, jpeg[:-2])[0] - pixels(jpeg)).max() <= 1
+    assert np.abs(shown(trispawn, jpeg[:-2]) - pixels(jpeg)).max() <= 1
     scans = [found.start() for found in re.finditer(b"\xff\xda", jpeg)]
     assert len(scans) > 5
     for at in scans[1:]:
@@ -115,14 +93,25 @@ def test_a_progressive_jpeg_needs_every_scan(trispawn):
         assert "damaged" in refusal(trispawn, jpeg[:at] + b"\0" + jpeg[at + 1 :])
 
 
-def test_a_jpeg_keeps_the_pixels_and_the_version_of_release_1_0(trispawn):
-    trispawn("render", "--size=64x40", "--radius=3..9", "--quality=80", "-o", "in.jpg")
-    jpeg = Path("in.jpg").read_bytes()
-    for data in (jpeg, jpeg[:-2] + bytes(40) + jpeg[-2:]):
-        picture, version = shown(trispawn, data)
-        assert (zlib.crc32(picture.astype(np.uint8)), version) == (0x871F9531, 1)
-    picture, version = shown(trispawn, jpeg[:-2])
-    assert np.array_equal(picture, pixels(jpeg)) and version == 2
+def test_a_jpeg_with_endless_scans_is_refused(trispawn):
+    jpeg = saved(Image.new("L", (8, 8)), "JPEG", progressive=True)
+    first, second = [found.start() for found in re.finditer(b"\xff\xda", jpeg)][:2]
+    scan = jpeg[first:second]
+    whole = scan[:9] + b"\0" + scan[10:]  # with every bit of its coefficient, it may be repeated
+    message = refusal(trispawn, jpeg[:first] + whole * 600 + jpeg[-2:], status=2)
+    assert "past the limit of 500 scans" in message
+
+
+def test_a_png_whose_checksums_hold_is_read(trispawn):
+    rows = zlib.compress(b"".join(b"\0" + row.tobytes() for row in np.asarray(photo())))
+    head, tail = saved(photo(), "PNG")[:33], chunk(b"IEND", b"")
+    for chunks in (
+        chunk(b"IDAT", rows[:-4]) + chunk(b"IDAT", bytes(4)),
+        chunk(b"IDAT", rows + b"spare"),
+        chunk(b"teXt", bytes(20_000_000)) + chunk(b"IDAT", rows),
+        chunk(b"gAMA", b"") + chunk(b"iCCP", b"a\0\0junk") + chunk(b"IDAT", rows),
+    ):
+        assert np.array_equal(shown(trispawn, head + chunks + tail)[..., :3], photo())
 
 
 @pytest.mark.parametrize("lossless", [False, True])
@@ -132,9 +121,8 @@ def test_webp(trispawn, mode, lossless):
     if mode == "RGBA":
         image.putalpha(image.getchannel("B"))
     webp = saved(image, "WEBP", lossless=lossless)
-    picture, version = shown(trispawn, webp)
-    assert np.array_equal(picture, shown(trispawn, saved(Image.open(io.BytesIO(webp)), "PNG"))[0])
-    assert version == 2
+    picture = shown(trispawn, webp)
+    assert np.array_equal(picture, shown(trispawn, saved(Image.open(io.BytesIO(webp)), "PNG")))
     for length in (14, 25, len(webp) // 2, len(webp) - 1):
         assert "cut off" in refusal(trispawn, webp[:length])
 
@@ -165,7 +153,7 @@ def test_bmp_with_each_header(trispawn, header, gap):
         masks = (0xFF, 0xFF00, 0xFF0000, 0xFF000000)[: 4 if header >= 56 else 3]
         files.append(bmp(header, 32, rgba[::-1].tobytes(), masks, junk))
     for data in files:
-        assert np.array_equal(shown(trispawn, data)[0], rgba)
+        assert np.array_equal(shown(trispawn, data), rgba)
 
 
 @pytest.mark.parametrize("descriptor", [0x00, 0x10, 0x20, 0x30])
@@ -176,13 +164,17 @@ def test_tga_from_each_corner(trispawn, descriptor, stored, alpha_bits, alpha):
     header = struct.pack("<2xB9xHHBB", 2, 64, 40, 32, descriptor | alpha_bits)
     image = photo()
     image.putalpha(alpha)
-    wanted = shown(trispawn, saved(image, "PNG"))[0]
-    assert np.array_equal(shown(trispawn, header + rows.tobytes())[0], wanted)
+    wanted = shown(trispawn, saved(image, "PNG"))
+    assert np.array_equal(shown(trispawn, header + rows.tobytes()), wanted)
+
+
+def test_a_tga_of_the_longest_runs(trispawn):
+    header = struct.pack("<2xB9xHHBB", 11, 1024, 500, 8, 0)
+    assert (shown(trispawn, header + b"\xff\x07" * 4000)[..., :3] == 7).all()
+    assert "cut off" in refusal(trispawn, header + b"\xff\x07" * 3900)
 
 
 def test_kinds_that_are_not_read_are_named(trispawn):
-    film = saved(photo(), "WEBP", save_all=True, append_images=[photo().rotate(180)])
-    assert "animated WebP" in refusal(trispawn, film)
     data = saved(photo().quantize(), "BMP")
     assert "run-length" in refusal(trispawn, data[:30] + b"\1" + data[31:])
     data = saved(photo().quantize(), "TGA")
@@ -194,20 +186,16 @@ def write_columns(*rgba):
 
 
 @pytest.mark.parametrize(
-    ("kind", "weights", "version"),
-    [
-        ("image", [0, 0, 255, 51], 1),
-        ("alpha", [0, 255, 255, 255], 2),
-        ("dark", [0, 255, 0, 204], 2),
-    ],
+    ("kind", "weights"),
+    [("image", [0, 0, 255, 51]), ("alpha", [0, 255, 255, 255]), ("dark", [0, 255, 0, 204])],
 )
-def test_each_kind_of_mask(trispawn, kind, weights, version):
+def test_each_kind_of_mask(trispawn, kind, weights):
     write_columns((0, 0, 0, 0), (0, 0, 0, 255), (255, 255, 255, 255), (51, 51, 51, 255))
     scene = ["--count=20000", "--size=4x4", f"--emit={kind}:mask.png"]
     recipe = trispawn("spawn", *scene, "--print-recipe", "-o", "p.npy").decode()
     shares = np.bincount(np.load("p.npy")["x"].astype(int), minlength=4) / 20000
     assert np.allclose(shares, np.divide(weights, sum(weights)), rtol=0.06, atol=0)
-    assert f"emit = {kind}:mask.png\n" in recipe and recipe.endswith(f"version = {version}\n")
+    assert f"emit = {kind}:mask.png\n" in recipe
 
 
 def test_a_mask_that_cannot_work_names_the_cause(trispawn):
@@ -240,11 +228,13 @@ def test_notes_on_cut_outs(trispawn):
 @pytest.mark.parametrize(
     "options", ["--background=./a.png", "--layer=a --layer=b --color=image:a.png"]
 )
-def test_a_note_when_the_output_replaces_an_input(trispawn, options):
+def test_the_output_never_replaces_an_input(trispawn, options):
     photo().save("a.png")
-    assert not notes(trispawn, *options.split(), "-o", "b.png")
-    assert not notes(trispawn, *options.split(), "-o", "b.png")
-    assert "cannot be replayed" in notes(trispawn, *options.split())
+    before = Path("a.png").read_bytes()
+    assert "would replace" in trispawn.refuses("render", *options.split(), "-o", "a.png")
+    assert Path("a.png").read_bytes() == before
+    trispawn("render", *options.split(), "-o", "b.png")
+    trispawn("render", "--recipe=b.png", "-o", "b.png")
 
 
 def test_every_css_name_is_a_colour(trispawn):
@@ -253,7 +243,7 @@ def test_every_css_name_is_a_colour(trispawn):
     for some in (names[i : i + 37] for i in range(0, 148, 37)):
         recipe = trispawn("render", "--color", "palette:" + ",".join(some), "--print-recipe")
         stops = ",".join("#{:02x}{:02x}{:02x}".format(*ImageColor.getrgb(name)) for name in some)
-        assert f"palette:{stops}\n" in recipe.decode() and recipe.endswith(b"version = 1\n")
+        assert f"palette:{stops}\n" in recipe.decode()
 
 
 def test_an_svg_holds_its_recipe(trispawn):
@@ -303,10 +293,6 @@ def test_a_recipe_survives_an_editor(trispawn, international, compressed):
     assert Path("b.png").read_bytes() == Path("a.png").read_bytes()
 
 
-def chunk(kind, data):
-    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-
-
 @pytest.mark.parametrize(
     ("chunks", "words"),
     [
@@ -316,7 +302,7 @@ def chunk(kind, data):
         (chunk(b"tEXt", b"trispawn\0seed = 1\0"), "not text"),
         (chunk(b"iTXt", b"trispawn\0\0\0en"), "too short"),
         (chunk(b"zTXt", b"trispawn\0\0seed = 1"), "does not unpack"),
-        (chunk(b"zTXt", b"trispawn\0\0" + zlib.compress(b"#" * 2**21)), "past the limit"),
+        (chunk(b"zTXt", b"trispawn\0\0" + zlib.compress(b"#" * 2**25)), "past the limit"),
         (chunk(b"tEXt", b"trispawn\0seed = 1") + b"\0\1\0\0IDAT", "cut off"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

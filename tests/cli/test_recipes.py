@@ -55,7 +55,7 @@ def test_a_recipe_as_people_type_it(trispawn, typed):
         (b"My scene\ncount = 1\n", 1, "line 1: expected 'name = value'"),
         ("count = 1\n".encode("utf-16"), 1, "UTF-8"),
         (b"", 1, "no options"),
-        (b"count = 1\n" * 110_000, 2, "limit"),
+        (b"count = 1\n" * 1_700_000, 2, "limit"),
     ],
     ids=lambda value: str(value)[:20],
 )

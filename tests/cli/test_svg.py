@@ -102,4 +102,3 @@ def test_a_mesh_may_lie_under_other_shapes(trispawn):
     trispawn("render", *layers, "-o", "both.svg")
     with open("both.svg") as svg:
         assert svg.read().count('fill="#123456"') == 3
-    assert "both a mesh and" in trispawn.refuses("spawn", *layers, "-o", "both.csv")

@@ -126,8 +126,8 @@ def test_a_file_as_people_save_it(trispawn, kind):
 DOUBTFUL = {
     "is empty": "",
     "has no header": ROWS,
-    "line 1: there is no column named radius": CLEAN.replace("radius", "size"),
-    "line 1: there is no column named red": CLEAN.replace("red,green,blue", "rot,g,b"),
+    "no column named radius": CLEAN.replace("radius", "size"),
+    "no column named red": CLEAN.replace("red,green,blue", "rot,g,b"),
     "line 2: color is '#ff00'": "x,y,radius,color\n1,1,1,#ff00\n",
     "line 3: x is '#DIV/0!'": CLEAN.replace("\n30", "\n#DIV/0!"),
     "line 2: x is '#N/A'": "x,y,radius\n#N/A,#N/A,#N/A\n",
@@ -145,7 +145,8 @@ DOUBTFUL = {
     "line 5: opacity is ''": CLEAN.replace("0.75", "").replace("\n", "\r\n\r\n"),
     "line 3: x is 'nan'": CLEAN.replace("\n30", "\nnan"),
     "line 3: x is '0x1e'": CLEAN.replace("\n30", "\n0x1e"),
-    "line 2: green is '0.5'": CLEAN.replace("128", "0.5"),
+    "scale is unclear": "x,y,radius,opacity\n1,1,1,50\n",
+    "row 1: a colour is 0.5": CLEAN.replace("128", "0.5"),
     "line 2: green is '256'": CLEAN.replace("128", "256"),
     "line 2: the comma in '1,190'": CLEAN.replace("1190", '"1,190"'),
     "line 2: the point in '1.190'": GERMAN.replace("1190", "1.190"),
@@ -171,9 +172,6 @@ def test_corners_may_count_from_1(trispawn):
 
 
 NOTED = {
-    "scale is 0 to 100": CLEAN.replace("0.75", "50"),
-    "scale is 0 to 255": CLEAN.replace("0.75", "128"),
-    "scale is 0 to 1,": "x,y,radius,red,green,blue\n9,9,9,1.0,0.0,0.0\n",
     "line 3, which are skipped as comments": ",x,y,radius\na,9,9,9\n#1,9,9,9\n",
     "words under stretch": SAVED["words under a later name"],
 }
@@ -186,6 +184,64 @@ def test_a_likely_mistake_gets_a_note(trispawn, words):
     assert result.returncode == 0 and words in result.stderr.decode()
     trispawn("spawn", "-o", "t.csv")
     assert not trispawn.run(*DRAW).stderr
+
+
+@pytest.mark.parametrize(
+    ("columns", "values"),
+    [
+        ("r,g,b,opacity", "255,0,51,204"),
+        ("r,g,b,opacity", "1,0,0.2,0.8"),
+        ("r,g,b,opacity (0-100)", "255,0,51,80"),
+    ],
+)
+def test_colours_and_opacities_are_read_on_their_scale(trispawn, columns, values):
+    picture = pixels(draw(trispawn, f"x,y,radius,{columns}\n9,9,9,{values}\n"))
+    assert picture[9, 9].tolist() == [204, 0, 41, 255]
+
+
+def test_options_give_what_a_table_lacks(trispawn):
+    look = [
+        "--radius=3..9",
+        "--shape=disc+box",
+        "--color=ramp:dusk@x",
+        "--opacity=0.5",
+        "--angle=5",
+    ]
+    rows = trispawn("spawn", *look, "-o", "-").decode().splitlines()
+    Path("t.csv").write_text("".join(",".join(row.split(",")[:2]) + "\n" for row in rows))
+    motion = ["--speed=1..3", "--spin=2", "--birth=0..9", "--life=20", "--gravity=0,0.1"]
+    for more in ([], [*motion, "--time=0"], [*motion, "--time=11.5"]):
+        drawn = trispawn("draw", "t.csv", *look, *more, "-o", "-")
+        assert same(drawn, trispawn("render", *look, *more, "-o", "-"))
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.npy"])
+@pytest.mark.parametrize(
+    "scene",
+    [
+        "--mesh 8,6,1",
+        "--layer a --mesh 8,6,1 --layer b --shape disc+star:5,0.5",
+        "--layer a --layer b --shape square",
+    ],
+)
+def test_a_table_alone_gives_the_pixels_of_its_scene(trispawn, scene, name):
+    trispawn("spawn", *scene.split(), "--at", 0, "-o", name)
+    assert same(trispawn("draw", name, "-o", "-"), trispawn("render", *scene.split(), "-o", "-"))
+
+
+@pytest.mark.parametrize("time", [0, 40])
+def test_a_table_at_birth_moves_as_its_scene_does(trispawn, time):
+    scene = ["--preset=fireworks", "--size=160x90"]
+    trispawn("spawn", *scene, "-o", "t.npy")
+    drawn = trispawn("draw", "t.npy", *scene, "--time", time, "-o", "-")
+    assert same(drawn, trispawn("render", *scene, "--time", time, "-o", "-"))
+
+
+def test_a_table_says_each_rows_id(trispawn):
+    scene = ["--layer=a", "--count=1..50", "--layer=b", "--count=1", "--x=99", "--y=99"]
+    trispawn("spawn", *scene, "-o", "t.npy")
+    ids = pixels(trispawn("render", *scene, "--rule=ids", "-o", "-"))
+    assert len(np.load("t.npy")) < np.load("t.npy")["id"][-1] == ids[99, 99, 0] == 51
 
 
 def test_a_tiny_picture_wraps(trispawn):
@@ -230,17 +286,39 @@ def test_a_bad_npy_is_refused(trispawn):
     arrays = {
         "no named columns": np.zeros((2, 9)),
         "one dimension": table.reshape(1, 2),
-        "t.npy: there is no column named radius": table[["x", "y"]],
+        "t.npy has no column named radius": table[["x", "y"]],
         "field radius must be float32": as_array("f4 f4 f2" + " f4" * 6),
         "no plain number": np.zeros(1, [("x", "f4", 2)]),
-        "row 1: red is 0.5": dim,
+        "row 1: a colour is 0.5": dim,
         "row 2: y is nan": lost,
     }
     for cause, array in arrays.items():
         np.save("t.npy", array)
         assert cause in trispawn.refuses("draw", "t.npy", "-o", "a.png", status=1)
+    np.savez("t.npz", table)
+    assert "an NPZ" in trispawn.refuses("draw", "t.npz", "-o", "a.png", status=1)
     np.save("t.npy", table)
     whole = Path("t.npy").read_bytes()
     for cause, data in (("cut off", whole[:50]), ("cut off", whole[:-1]), ("past", whole * 2)):
         Path("t.npy").write_bytes(data)
         assert cause in trispawn.refuses("draw", "t.npy", "-o", "a.png", status=1)
+
+
+def test_a_table_that_was_moved_stands_beside_its_own_options(trispawn):
+    scene = ("--size", "90x60", "--radius", "3..9", "--speed", 2, "--life", 30, "--birth", "0..9")
+    trispawn("spawn", *scene, "--at", 12, "-o", "late.csv")
+    result = trispawn.run("draw", "late.csv", *scene, "-o", "drawn.png")
+    assert b"--radius has no effect: late.csv has its own" in result.stderr
+    trispawn("render", *scene, "--time", 12, "-o", "rendered.png")
+    assert same("drawn.png", "rendered.png")
+
+
+def test_a_version_2_recipe_only_spins_its_table(trispawn):
+    Path("t.csv").write_text("x,y,radius,velocity,vx,vy,birth,life\n20,20,15,6,3,0,9,30\n")
+    Path("spun.csv").write_text("x,y,radius,angle\n20,20,15,30\n")
+    heading = "# A trispawn recipe. It ends with its version.\n"
+    Path("old.ini").write_text(heading + "csv = t.csv\nsize = 40x40\ntime = 5\nversion = 2\n")
+    trispawn("render", "--recipe", "old.ini", "-o", "a.png")
+    trispawn("render", "--recipe", "a.png", "-o", "b.png")
+    trispawn("draw", "spun.csv", "--size", "40x40", "-o", "spun.png")
+    assert same("a.png", "spun.png") and same("b.png", "spun.png")

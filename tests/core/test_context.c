@@ -19,15 +19,15 @@ static void bad_requests_are_named(void **state) {
     trispawn_context_destroy(context);
 }
 
-static void a_shorter_struct_gets_the_defaults(void **state) {
+static void a_struct_of_another_size_is_refused(void **state) {
     (void)state;
     trispawn_context_desc desc;
     memset(&desc, 0xFF, sizeof desc);
     trispawn_context_desc_init(&desc, offsetof(trispawn_context_desc, threads));
     assert_int_equal(desc.threads, UINT32_MAX);
     trispawn_context *context;
-    assert_ok(context, trispawn_context_create(&desc, &context));
-    assert_in_range(trispawn_thread_count(context), 1, TRISPAWN_MAX_THREADS);
+    trispawn_status status = trispawn_context_create(&desc, &context);
+    assert_refused(context, status, TRISPAWN_ERROR_INVALID, "context_desc.size is 16");
     trispawn_context_destroy(context);
 }
 
@@ -84,7 +84,7 @@ static void pointers_of_the_wrong_kind_are_refused_gpu(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_requests_are_named),
-        cmocka_unit_test(a_shorter_struct_gets_the_defaults),
+        cmocka_unit_test(a_struct_of_another_size_is_refused),
         test_on_both(frames_are_copied_across_pitches),
         cmocka_unit_test(pointers_of_the_wrong_kind_are_refused_gpu),
     };

@@ -77,7 +77,12 @@ def test_drawing_gives_cimgs_pixels(ours):
         (["--preset", "rain"], 2, "rain"),
         (["--recipe", "absent.ini"], 1, "absent.ini"),
         (["--preset", "snow", "--draw", "cimg"], 2, "cpu or gpu"),
-        (["--spin"], 2, "--spin"),
+        (["--spin"], 2, "--spin needs a value"),
+        (["--prest=snow"], 2, "did you mean '--preset'?"),
+        (["--seed", 1, "--dwar", "cpu"], 2, "'--dwar'"),
+        (["--raduis", 3], 2, "did you mean '--radius'?"),
+        (["--draw", "clasic"], 2, "did you mean 'classic'?"),
+        (["--preset", "firewroks"], 2, "did you mean 'fireworks'?"),
         (["--frames", 1, "-o", "/dev/null/frames"], 1, "/dev/null/frames"),
     ],
 )
@@ -186,7 +191,7 @@ def rendered(*args):
 
 
 def test_a_presets_frames_are_the_command_lines():
-    flags = ["--preset", "fireworks", "--seed", 3]
+    flags = ["--preset", "fireworks", "--seed", 3, "--size", "300x200", "--wrap"]
     wanted = [rendered(*flags, "--time", time) for time in range(2)]
     assert np.array_equal(frames("played", 2, *flags), wanted)
 
@@ -226,3 +231,23 @@ def test_the_player_scrubs_and_reloads(monkeypatch):
         window.press("space", title="playing")
         window.press("q")
         assert window.process.wait(60) == 0
+
+
+def test_the_player_reseeds_saves_and_keeps_proportions(monkeypatch):
+    Path("scene.ini").write_text("speed = 3\nseed = 4\ntime = 2\n")
+    with opened(monkeypatch, "scene.ini", "--recipe", "scene.ini") as window:
+        window.press("Home", "Up", "r", title="seed 5 | time 10 | paused")
+        flags = ["--recipe", "scene.ini", "--seed", 5, "--time", 12]
+        xdotool("windowsize", window.id, 640, 240)
+        wanted = np.pad(rendered(*flags, "--scale", 0.5), [(0, 0), (160, 160), (0, 0)])
+        until(lambda: np.array_equal(window.screenshot()[30:240], wanted[30:]))
+
+        assert np.array_equal(window.save(), rendered(*flags))
+        assert np.array_equal(rendered("--recipe", "trispawn-1.png"), rendered(*flags))
+
+
+def test_an_effect_that_ends_starts_again(monkeypatch):
+    with opened(monkeypatch, "options", "--birth", "0", "--life", "15") as window:
+        window.press("Home", "Up", "Up", "Up", title="time 30 | paused")
+        window.press("space", title="playing")
+        until(lambda: int(xdotool("getwindowname", window.id).split("time ")[1].split()[0]) < 15)

@@ -6,6 +6,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdio>
+#include <string>
+#include <unistd.h>
 #include <vector>
 
 #include "support/support.h"
@@ -197,6 +200,72 @@ void dressed_piles_equal_cimg(void **state) {
     }
 }
 
+// Flat, outlined and textured; in pictures, and in volumes, whose later slices stay as they are.
+void one_and_two_channels_equal_cimg(void **state) {
+    trispawn::Context context(device_for(state));
+    const unsigned everies[] = {0, 10, 1};
+    size_t drawn = 0;
+    const int pictures = getenv("TRISPAWN_SMALL") ? 12 : 240;
+    for (int seed = 0; seed < pictures; seed++) {
+        Case made(seed, EACH);
+        uint64_t random = seed;
+        made.image =
+            noise(&random, made.image.width(), made.image.height(), 1 + seed % 2, seed % 5 ? 1 : 2);
+        assert_dressed_equals_cimg(context, made, seed, everies[seed % 3], seed % 4 < 2);
+
+        const Image colored = noise(&random, 30, 20, 3);
+        const trispawn::Triangles triangles = made.triangles();
+        Image theirs = made.image, ours = made.image;
+        draw_like_the_demo(theirs, triangles, colored, 2, false);
+        context.draw_layers(ours, {triangles}, trispawn::Look().texture(colored, 2));
+        assert_int_equal(differences(ours, theirs), 0);
+        drawn += differences(ours, made.image);
+    }
+    assert_true(drawn > 1000 * (size_t)pictures);
+}
+
+void grey_images_stay_grey_when_rendered_into(void **state) {
+    trispawn::Context context(device_for(state));
+    for (const char *background : {"navy", "transparent"}) {
+        trispawn::Recipe recipe;
+        recipe.set("size", "90x60").set("background", background).set("count", "9");
+        recipe.set("layer", "a").set("layer", "b");
+        Image colored, grey(1, 1, 1, 1), with_alpha(5, 5, 2, 2);
+        context.render(colored, recipe, 3);
+        assert_true(context.render(grey, recipe, 3).is_sameXYZC(90, 60, 1, 1));
+        assert_true(context.render(with_alpha, recipe, 3).is_sameXYZC(90, 60, 1, 2));
+        cimg_forXY(grey, x, y) {
+            const double luma = 0.299 * colored(x, y, 0, 0) + 0.587 * colored(x, y, 0, 1) +
+                                0.114 * colored(x, y, 0, 2);
+            const int alpha = colored.atXYZC(x, y, 0, 3, 255);
+            assert_true(std::fabs(with_alpha(x, y) - luma) < 1);
+            assert_int_equal(with_alpha(x, y, 0, 1), alpha);
+            assert_true(std::fabs(grey(x, y) - luma * alpha / 255) < 1.5);
+        }
+        assert_true(grey.max() - grey.min() > 50);
+    }
+}
+
+void grey_images_are_saved_as_grey(void **) {
+    trispawn::Context context(TRISPAWN_DEVICE_CPU);
+    const std::string path = P_tmpdir "/trispawn-grey-" + std::to_string(getpid()) + ".png";
+    uint64_t random = 3;
+    for (const unsigned channels : {1, 2}) {
+        const Image grey = noise(&random, 31, 17, channels);
+        context.save(grey, path.c_str());
+        trispawn_picture *picture;
+        context.check(trispawn_picture_load(context.get(), path.c_str(), &picture));
+        assert_int_equal(std::remove(path.c_str()), 0);
+        const uint8_t *pixel = trispawn_picture_pixels(picture, nullptr, nullptr);
+        cimg_forXY(grey, x, y) {
+            const uint8_t rgba[] = {grey(x, y), grey(x, y), grey(x, y),
+                                    grey.atXYZC(x, y, 0, 1, 255)};
+            assert_memory_equal(pixel + 4 * grey.offset(x, y), rgba, 4);
+        }
+        trispawn_picture_destroy(picture);
+    }
+}
+
 // The demo's own scene; a crowd that hides most of itself; and specks that take several passes.
 void the_whole_demo_loop_equals_cimg(void **state) {
     trispawn::Context context(device_for(state));
@@ -326,16 +395,52 @@ template <class Exception, class Call> void assert_throws(const char *words, Cal
     fail_msg("nothing was thrown about %s", words);
 }
 
+void one_call_fits_an_image(void **state) {
+    trispawn::Context context(device_for(state));
+    const unsigned char red[] = {220, 30, 40, 255}, blue[] = {20, 60, 200, 255};
+    Image cut_out(64, 48, 1, 4, 0);
+    cut_out.draw_triangle(4, 4, 40, 10, 12, 44, red).draw_circle(46, 30, 12, blue);
+    const Image photo = cut_out.get_channels(0, 2), grey = cut_out.get_channel(0);
+    trispawn_fit_desc desc = TRISPAWN_FIT_DESC_INIT;
+    desc.count = 60;
+    desc.effort = 2;
+    for (desc.low_poly = 0; desc.low_poly < 2; desc.low_poly++) {
+        const trispawn::Fit found = context.fit(photo, desc);
+        const Image drawn = found.image(context);
+        assert_int_equal(found.count, 60);
+        assert_true(drawn.is_sameXYZC(photo));
+        assert_true(drawn.MSE(photo) < photo.variance() / 20);
+        Image canvas(64, 48, 1, 3, 255);
+        assert_true(context.draw(canvas, found) == drawn);
+        assert_true(found.image(context, 3).is_sameXYZC(192, 144, 1, 3));
+        assert_throws<CImgArgumentException>("scale", [&] { found.image(context, 0); });
+
+        const trispawn::Fit sticker = context.fit(cut_out, desc);
+        assert_int_equal(sticker.image(context)(62, 2, 0, 3), 0);
+        assert_true(sticker.image(context)(16, 16, 0, 3) > 240);
+        assert_int_equal(context.draw(canvas.fill(99), sticker)(62, 2), 99);
+        assert_true(context.fit(grey, desc).image(context).get_channel(2).MSE(grey) <
+                    grey.variance() / 20);
+    }
+    desc = TRISPAWN_FIT_DESC_INIT;
+    desc.effort = 10;
+    assert_throws<CImgArgumentException>("effort", [&] { context.fit(photo, desc); });
+}
+
 void failures_are_cimg_exceptions(void **) {
     trispawn::Context context(TRISPAWN_DEVICE_CPU);
-    Image image(8, 8, 1, 3, 0), gray(8, 8, 1, 1, 0), empty;
+    Image image(8, 8, 1, 3, 0), grey(8, 8, 1, 1, 0), five(8, 8, 1, 5, 0), empty;
     const float corners[2][6] = {{0, 0, 7, 0, 0, 7}, {0, 0, 7, NAN, 0, 7}};
     const trispawn::Triangles good(1, corners), bad(2, corners);
     Arrays arrays;
     trispawn_spawn_desc reversed = trispawn::scene_for(image);
     reversed.radius = trispawn_uniform(9, 1);
 
-    assert_throws<CImgInstanceException>("and has 1", [&] { context.draw(gray, good); });
+    assert_throws<CImgInstanceException>("has 5", [&] { context.draw(five, good); });
+    assert_throws<CImgInstanceException>(
+        "ids rule", [&] { context.draw(grey, good, trispawn::Look(TRISPAWN_RULE_IDS)); });
+    assert_throws<CImgInstanceException>(
+        "ids rule", [&] { context.render(grey, trispawn::Recipe().set("rule", "ids")); });
     assert_throws<CImgArgumentException>("triangle 1", [&] { context.draw(image, bad); });
     assert_throws<CImgArgumentException>("radius", [&] { context.spawn(arrays.all(), reversed); });
     assert_throws<CImgIOException>("%s%n", [&] { context.save(image, "/no-folder/%s%n.png"); });
@@ -389,12 +494,16 @@ int main(int argc, char **argv) {
         test_on_both(deep_piles_equal_cimg),
         test_on_both(outlines_and_textures_equal_cimg),
         test_on_both(dressed_piles_equal_cimg),
+        test_on_both(one_and_two_channels_equal_cimg),
+        test_on_both(grey_images_stay_grey_when_rendered_into),
+        cmocka_unit_test(grey_images_are_saved_as_grey),
         test_on_both(the_whole_demo_loop_equals_cimg),
         test_on_both(polygons_are_drawn_by_another_rule),
         test_on_both(both_rules_equal_their_cimg),
         test_on_both(one_call_fills_whole_arrays),
         test_on_both(particles_equal_a_loop_over_their_corners),
         test_on_both(moved_arrays_layers_and_recipes_agree),
+        test_on_both(one_call_fits_an_image),
         cmocka_unit_test(failures_are_cimg_exceptions),
     };
     filter_tests(argc, argv);

@@ -212,6 +212,7 @@ static void assert_stretched(trispawn_context *context, const char *rgba, uint32
     trispawn_draw_desc desc = TRISPAWN_DRAW_DESC_INIT;
     desc.background = TRISPAWN_BACKGROUND_PICTURE;
     desc.background_picture = picture;
+    desc.scaling = TRISPAWN_SCALING_STRETCH;
     trispawn_triangles none = TRISPAWN_TRIANGLES_INIT;
     assert_ok(context, trispawn_draw_triangles(context, &desc, &none, &frame));
     assert_memory_equal(frame.pixels, expected, frame.row_pitch);

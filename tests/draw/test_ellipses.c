@@ -69,7 +69,7 @@ static void ellipses_are_nearer_the_truth_than_cairos(void **state) {
         print_message("%s of radius %g..%g: %.2f levels an edge pixel, at most %.1f; Cairo %.2f\n",
                       kind % 2 ? "ellipses" : "discs", radii[kind / 2][0], radii[kind / 2][1],
                       ours / edge, worst, theirs / edge);
-        assert_true(ours <= theirs && worst < 24);
+        assert_true(ours <= theirs && worst < 8);
     }
     free(frame.pixels);
     trispawn_context_destroy(context);
@@ -113,8 +113,8 @@ static void a_discs_outline_is_a_ring(void **state) {
         for (int p = 0; p < PIXELS; p++) {
             const uint8_t *pixel = frame.pixels + 3 * (size_t)p;
             double white = inside.radius > 0 ? ellipse_share(inside, p % WIDTH, p / WIDTH) : 0;
-            assert_true(fabs(pixel[0] - 255 * ellipse_share(whole, p % WIDTH, p / WIDTH)) < 20);
-            assert_true(fabs(pixel[1] - 255 * white) < 20);
+            assert_true(fabs(pixel[0] - 255 * ellipse_share(whole, p % WIDTH, p / WIDTH)) < 8);
+            assert_true(fabs(pixel[1] - 255 * white) < 8);
         }
     }
     free(frame.pixels);

@@ -42,6 +42,7 @@ static trispawn_draw_desc with_sprite(const trispawn_picture *picture) {
     trispawn_draw_desc desc = TRISPAWN_DRAW_DESC_INIT;
     desc.fill = TRISPAWN_FILL_IMAGE;
     desc.fill_picture = picture;
+    desc.scaling = TRISPAWN_SCALING_STRETCH;
     return desc;
 }
 

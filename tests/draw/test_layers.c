@@ -121,7 +121,7 @@ static void faint_layers_add_up(void **state) {
                    TRISPAWN_ERROR_INVALID, "1 to 16");
     layers[1].triangles = NULL;
     assert_refused(context, trispawn_draw_layers(context, &desc, layers, 2, &frame),
-                   TRISPAWN_ERROR_INVALID, "needs one of");
+                   TRISPAWN_ERROR_INVALID, "needs a scene");
     free(frame.pixels);
     trispawn_context_destroy(context);
 }
@@ -152,6 +152,7 @@ static picture random_picture(uint64_t *random, uint32_t loop) {
     p.count = 1 + random_below(random, MOST_LAYERS);
     for (uint32_t i = 0; i < p.count; i++) {
         p.scenes[i] = random_scene(random, p.frame.width, p.frame.height, loop);
+        choose_flow(random, &p.scenes[i]);
         p.scenes[i].count *= random_below(random, 9) > 0;
         p.scenes[i].wrap = p.desc.wrap;
         if (plain)
@@ -235,7 +236,7 @@ static void ten_million_loops_later_is_the_same_picture(void **state) {
         uint32_t loop = 2 + random_below(&random, 200);
         picture p = random_picture(&random, loop);
         block now = draw(context, memory_for(state), &p);
-        p.desc.epoch = (round % 2 ? 1e7 : -1e7) * loop;
+        p.desc.time += (round % 2 ? 1e7 : -1e7) * loop;
         assert_blocks_equal(now, draw(context, memory_for(state), &p), round);
     }
     trispawn_context_destroy(context);

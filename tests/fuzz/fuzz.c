@@ -1,6 +1,8 @@
 #include "fuzz.h"
 
+#include <arpa/inet.h>
 #include <errno.h>
+#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -20,6 +22,26 @@ trispawn_context *fuzz_context(void) {
     if (!context)
         require(trispawn_context_create(&desc, &context) == TRISPAWN_OK);
     return context;
+}
+
+static void mend_crcs(uint8_t *file, size_t size) {
+    for (size_t at = 8; at + 12 <= size;) {
+        uint32_t length;
+        memcpy(&length, file + at, 4);
+        length = ntohl(length);
+        if (length > size - at - 12)
+            return;
+        uint32_t crc = htonl(libdeflate_crc32(0, file + at + 4, length + 4));
+        memcpy(file + at + 8 + length, &crc, 4);
+        at += 12 + length;
+    }
+}
+
+uint8_t *fuzz_mended_copy(const uint8_t *data, size_t size) {
+    uint8_t *file = memcpy(malloc(size ? size : 1), data, size);
+    if (size > 0 && data[0] == 0x89 && libdeflate_crc32(0, data, size) % 2)
+        mend_crcs(file, size);
+    return file;
 }
 
 trispawn_recipe *fuzz_recipe(void) {

@@ -11,6 +11,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 trispawn_context *fuzz_context(void);
 
+/* Half of all PNGs have their CRCs mended, so as to get past them. The caller frees the copy. */
+uint8_t *fuzz_mended_copy(const uint8_t *data, size_t size);
+
 /* A recipe that is not at its defaults, so that a half-done change shows. */
 trispawn_recipe *fuzz_recipe(void);
 

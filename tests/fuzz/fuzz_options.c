@@ -23,7 +23,7 @@ static void set_options(const cli_call *call) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *text = strndup((const char *)data, size), *words[12];
     int count = 0;
-    for (char *rest = text; rest && count < (int)CLI_COUNT_OF(words);)
+    for (char *rest = text; rest && count < (int)TS_COUNT_OF(words);)
         words[count++] = strsep(&rest, "\n");
     cli_call call = {.command = &cli_draw, .context = fuzz_context()};
     trispawn_encode_desc encode = TRISPAWN_ENCODE_DESC_INIT;

@@ -18,12 +18,19 @@ recipe)
         --preset fireworks --print-recipe >corpus/layers
     "$trispawn" render --layer a --mesh 3,2,1 --layer b --shape disc+star:5,0.4+polygon:7 \
         --fill image:mask.png --fill-every 2 --stretch 1..2 --print-recipe >corpus/figures
+    "$trispawn" fit mask.png --count 3 --shape triangle+disc+box --life 9 --speed 1 -o fitted.svg
+    "$trispawn" render --recipe fitted.svg --print-recipe >corpus/fitted
+    printf 'facet = 0,0,4,0,0,4,red,1\ndisc = 1,1,2,3,40,#fff,0.5\ntime = spin:2\n' >corpus/rows
     printf 'layer = a\npreset = snow\nlayer = all\nspin = 1\nlayer: "a"\ndrag = 1\n' >corpus/scopes
     ;;
 png)
     "$trispawn" render --size 2x2 -o corpus/plain.png
     "$trispawn" render --size 2x2 --color image:mask.png --encoder stb -o corpus/files.png
     "$trispawn" render --size 2x2 --count 1 --layer '<a&b>' -o corpus/escaped.svg
+    ;;
+picture)
+    PYTHONPATH=$root/tests/cli "$PYTHON" "$root/tests/fuzz/picture_seeds.py" corpus
+    set -- -malloc_limit_mb=8192 -rss_limit_mb=8192 "$@" # what the largest picture may take
     ;;
 csv)
     cp "$root/tests/fuzz/seeds/csv"/* corpus

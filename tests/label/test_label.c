@@ -195,6 +195,14 @@ static void long_runs_and_ids_of_two_bytes_are_coded(void **state) {
     trispawn_context_destroy(context);
 }
 
+/* So large that the text is counted before it is written. */
+static void a_large_map_is_coded(void **state) {
+    skip_if_small();
+    trispawn_context *context = context_for(state);
+    check(context, memory_for(state), make_maps(700, 500, 3, false, 2));
+    trispawn_context_destroy(context);
+}
+
 /* So many that the pictures are taken a few at a time. */
 static void ids_of_three_bytes_are_coded(void **state) {
     skip_if_small();
@@ -223,6 +231,7 @@ int main(int argc, char **argv) {
         test_on_both(maps_of_every_size_and_layout_are_measured),
         test_on_both(no_shapes_give_no_masks),
         test_on_both(long_runs_and_ids_of_two_bytes_are_coded),
+        test_on_both(a_large_map_is_coded),
         test_on_both(ids_of_three_bytes_are_coded),
         cmocka_unit_test(bad_requests_are_named),
     };

@@ -1,5 +1,6 @@
 /* Scenes that differ. A batch on either back end must hold what the CPU gives for each scene alone.
  */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -155,6 +156,17 @@ static void a_batch_has_each_scenes_picture(void **state) {
     close_rig(&self);
 }
 
+typedef struct names {
+    char text[4][32];
+    int count;
+} names;
+
+static int keep_name(void *user, const char *name) {
+    names *kept = user;
+    assert_in_range(kept->count, 0, 3);
+    return snprintf(kept->text[kept->count++], sizeof *kept->text, "%s", name) < 0;
+}
+
 static void categories_are_the_kinds_that_were_spawned(void **state) {
     rig self = open_rig(state);
     trispawn_context *context = self.context;
@@ -163,24 +175,24 @@ static void categories_are_the_kinds_that_were_spawned(void **state) {
     scenes[1].shapes[0].sides = 4;
     trispawn_layer layers[2] = {{.size = sizeof *layers, .scene = &scenes[0]},
                                 {.size = sizeof *layers, .scene = &scenes[1]}};
-    trispawn_shape kinds[TRISPAWN_MAX_CATEGORIES];
-    uint32_t count;
-    assert_ok(context, trispawn_list_categories(context, layers, 2, kinds, &count));
-    assert_int_equal(count, 4);
-    assert_memory_equal(kinds, self.scene.shapes, 3 * sizeof *kinds);
+    const trispawn_shape *own = self.scene.shapes, kinds[] = {own[0], own[1], own[2], {4, 0}};
+    names listed = {.count = 0};
+    assert_ok(context, trispawn_list_categories(context, layers, 2, keep_name, &listed));
+    assert_int_equal(listed.count, 4);
+    assert_string_equal(listed.text[3], "square");
 
     int32_t found[SCENES][2][MOST];
     trispawn_buffer *buffer;
     assert_ok(context, trispawn_alloc(context, self.memory, sizeof found, &buffer));
     int32_t *made = trispawn_buffer_data(buffer);
-    assert_ok(context, trispawn_categories(context, layers, 2, SCENES, self.memory, made));
+    assert_ok(context, trispawn_categories(context, layers, 2, SCENES, 1, self.memory, made));
     assert_ok(context, trispawn_copy(context, found, HOST, made, self.memory, sizeof found));
     trispawn_buffer_destroy(buffer);
     for (size_t layer = 0; layer < 2; layer++) {
         trispawn_particles all = spawn(self.cpu, HOST, &scenes[layer], SCENES, &buffer);
         for (size_t i = 0; i < ALL; i++) {
             int32_t category = found[i / MOST][layer][i % MOST];
-            assert_in_range(category, all.radius[i] > 0, all.radius[i] > 0 ? count : 0);
+            assert_in_range(category, all.radius[i] > 0, all.radius[i] > 0 ? 4 : 0);
             assert_true(category == 0 || ((float)kinds[category - 1].sides == all.sides[i] &&
                                           kinds[category - 1].inner == all.inner[i]));
         }

@@ -2,44 +2,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "support/moving.h"
+#include "support/flight.h"
 
 enum { COUNT = 600, WIDTH = 3840, HEIGHT = 2160 };
-
-static const double RADIANS = 3.14159265358979323846 / 180;
-
-#define assert_near(found, wanted, tolerance)                                                      \
-    do {                                                                                           \
-        if (!(fabs((double)(found) - (double)(wanted)) <= (tolerance)))                            \
-            fail_msg("%s is %.9g, not %.9g", #found, (double)(found), (double)(wanted));           \
-    } while (0)
-
-/* A scene's particles at birth and at a time, on the host. */
-typedef struct flight {
-    trispawn_particles born, now;
-    block blocks[2];
-} flight;
-
-static flight fly(void **state, const trispawn_spawn_desc *scene, double time) {
-    trispawn_context *context = context_for(state);
-    flight f;
-    trispawn_particles work;
-    block room = new_arrays(context, memory_for(state), scene, 0, 3, &work);
-    f.blocks[0] = new_arrays(context, TRISPAWN_MEMORY_HOST, scene, 0, 3, &f.born);
-    f.blocks[1] = new_arrays(context, TRISPAWN_MEMORY_HOST, scene, 0, 3, &f.now);
-    assert_ok(context, trispawn_spawn(context, scene, &work));
-    assert_ok(context, trispawn_copy_particles(context, &f.born, &work));
-    assert_ok(context, trispawn_move(context, scene, time, &work, &work));
-    assert_ok(context, trispawn_copy_particles(context, &f.now, &work));
-    trispawn_buffer_destroy(room.buffer);
-    trispawn_context_destroy(context);
-    return f;
-}
-
-static void land(flight *f) {
-    trispawn_buffer_destroy(f->blocks[0].buffer);
-    trispawn_buffer_destroy(f->blocks[1].buffer);
-}
 
 static trispawn_spawn_desc wide_scene(void) {
     trispawn_spawn_desc scene = TRISPAWN_SPAWN_DESC_INIT;
@@ -241,7 +206,7 @@ static void bad_motion_is_refused_with_its_cause(void **state) {
     REFUSED(scene.burst = 0, 0, "burst");
     REFUSED(scene.radius_over_life.count = 33, 0, "limit of 32");
     REFUSED(scene.opacity_over_life.count = 2, 0, "needs a life");
-    REFUSED(scene.life = trispawn_uniform(1, 2), 0, "from.life");
+    REFUSED(scene.life = trispawn_uniform(1, 2), 0, "array life");
     REFUSED(scene.loop = 9, 2e15, "time");
     REFUSED(scene.loop = 0, NAN, "time");
     trispawn_buffer_destroy(arrays.buffer);

@@ -26,6 +26,7 @@ static void compare(void **state, work_fn *work) {
 static trispawn_spawn_desc any_scene(uint64_t *random) {
     uint32_t loop = random_below(random, 2) * 30;
     trispawn_spawn_desc scene = random_scene(random, WIDTH, HEIGHT, loop);
+    choose_flow(random, &scene);
     scene.wrap = random_below(random, 3) == 0;
     if (random_below(random, 30) == 0) /* enough for several threads */
         scene.count += 150000;

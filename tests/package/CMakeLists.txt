@@ -7,7 +7,7 @@ if(SOURCE)
   FetchContent_Declare(trispawn SOURCE_DIR "${SOURCE}")
   FetchContent_MakeAvailable(trispawn)
 else()
-  find_package(trispawn 1.0 REQUIRED)
+  find_package(trispawn 2.0 REQUIRED)
 endif()
 
 add_library(program OBJECT cimg.cpp)

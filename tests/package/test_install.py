@@ -41,7 +41,7 @@ def pixels(path):
 
 
 def assert_linked(run, program, kind):
-    assert ("[libtrispawn.so.1]" in run("readelf", "-d", program)) == (kind == "shared")
+    assert ("[libtrispawn.so.2]" in run("readelf", "-d", program)) == (kind == "shared")
 
 
 @pytest.mark.parametrize("kind", ["shared", "static"])

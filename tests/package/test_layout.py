@@ -4,7 +4,7 @@ import graphlib
 import re
 from collections import defaultdict
 
-STAGES = ["core", "random", "spawn", "move", "draw", "label", "encode", "picture", "recipe", "cli"]
+STAGES = "core random spawn move draw label fit encode picture recipe cli".split()
 
 
 def stage_of(path):
@@ -18,8 +18,8 @@ def test_no_file_includes_a_later_stage(root):
         own = stage_of("/".join(path.relative_to(root).parts[1:]))
         for header in re.findall(r'#include "(.*)"', path.read_text()):
             assert stage_of(header) <= own, path
-            # The command line uses only the public header.
-            assert STAGES[own] != "cli" or header.startswith("cli/"), path
+            # Beside core/, the command line uses only the public header.
+            assert STAGES[own] != "cli" or header.startswith(("cli/", "core/")), path
 
 
 def test_no_file_calls_a_later_stage_and_none_call_in_a_circle(root, build, run):
@@ -41,10 +41,11 @@ def test_no_file_calls_a_later_stage_and_none_call_in_a_circle(root, build, run)
     graphlib.TopologicalSorter(calls).prepare()
 
 
-def test_each_kernel_file_has_a_twin_of_its_name(root):
-    kernels = [path for path in (root / "kernels").glob("*/*.cu") if path.parent.name != "core"]
-    assert kernels
-    for path in kernels:
-        twin = root / "src" / path.parent.name / path.stem
-        ends = (".c", "_simd.c", ".h")
-        assert any(twin.with_name(twin.name + end).exists() for end in ends), path
+def test_the_operating_system_is_called_in_one_place(root):
+    headers = re.compile(
+        r"#include <(sys/.*|windows|io|unistd|fcntl|dirent|dlfcn|spawn|sched|signal)\.h>"
+    )
+    for path in (root / "src").rglob("*.[ch]"):
+        assert path.is_relative_to(root / "src/core/os") or not headers.search(
+            path.read_text()
+        ), path

@@ -43,7 +43,7 @@ def test_an_old_toolkit_gives_a_cpu_build_and_says_why(make):
         ([], "8.6\\n8.6\\n9.0\\n", "sm_86 sm_90 compute_75"),
         ([], "6.1\\n13.0\\n", "compute_75"),
         (["ARCH=89"], "9.0\\n", "sm_89 compute_89"),
-        (["ARCH=all"], "9.0\\n", "sm_75 sm_80 sm_90 sm_100 sm_120 compute_120"),
+        (["ARCH=all"], "9.0\\n", "sm_75 sm_80 sm_90 sm_100 sm_120 compute_75 compute_120"),
     ],
 )
 def test_code_is_for_the_gpus_at_hand_unless_arch_says(make, words, gpus, codes):

@@ -1,4 +1,4 @@
-/* Pictures from frames and from files. tests/cli/test_pictures.py has other programs' files. */
+/* Pictures from frames and from files. tests/cli has other programs' files. */
 #include <png.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -160,11 +160,24 @@ static void a_jpeg_with_too_many_codes_is_refused(void **state) {
     trispawn_context_destroy(context);
 }
 
+static void rare_kinds_of_jpeg_are_named(void **state) {
+    (void)state;
+    enum { PROCESS = 3, PRECISION = 6 };
+    trispawn_context *context = cpu_context(1, TRISPAWN_SIMD_AUTO);
+    char jpeg[] = "\xFF\xD8\xFF\xC3\0\x0B\x08\0\1\0\1\1\1\x11\0\xFF\xDA\0\x08\1\1\0\1\0\0";
+    assert_unreadable(context, jpeg, sizeof jpeg, TRISPAWN_ERROR_FILE, "is a lossless JPEG");
+    jpeg[PROCESS] = '\xC1';
+    jpeg[PRECISION] = 12;
+    assert_unreadable(context, jpeg, sizeof jpeg, TRISPAWN_ERROR_FILE, "is a 12-bit JPEG");
+    trispawn_context_destroy(context);
+}
+
 static void an_oversized_file_is_refused_by_its_header(void **state) {
     (void)state;
     trispawn_context *context = cpu_context(1, TRISPAWN_SIMD_AUTO);
     /* Each says that it is 20000x20000. */
-    const char png[] = "\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0N \0\0N \1\0\0\0\0\xCB\x0B\x7B\x94";
+    const char png[] = "\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0N \0\0N \1\0\0\0\0\xCB\x0B\x7B\x94"
+                       "\0\0\1\0IDAT";
     const char jpeg[] = "\xFF\xD8\xFF\xC0\0\x0B\x08N N \1\1\x11\0\xFF\xDA\0\2\xFF\xD9";
     const char bmp[54] = "BM\0\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0 N\0\0 N\0\0\1\0\x18";
     const char tga[18] = "\0\0\2\0\0\0\0\0\0\0\0\0 N N\x18";
@@ -212,6 +225,50 @@ static void a_large_picture_can_be_cancelled(void **state) {
         free(frame.pixels);
     }
     trispawn_context_destroy(context);
+}
+
+static void a_large_tiff_can_be_cancelled(void **state) {
+    (void)state;
+    enum { SIDE = 4096, STRIPS = 4, STRIP_BYTES = SIDE * SIDE / STRIPS / 64, SHORT = 3, LONG = 4 };
+    /* Each strip is PackBits runs of 128 grey pixels, of two bytes each. */
+    typedef struct __attribute__((packed)) tiff {
+        char signature[4];
+        uint32_t directory;
+        uint16_t tag_count;
+        struct {
+            uint16_t tag, type;
+            uint32_t count, value;
+        } tags[8];
+        uint32_t next, offsets[STRIPS], lengths[STRIPS];
+        uint8_t strips[STRIPS][STRIP_BYTES];
+    } tiff;
+    static tiff file = {"II*",
+                        8,
+                        8,
+                        {{256, LONG, 1, SIDE},
+                         {257, LONG, 1, SIDE},
+                         {258, SHORT, 1, 8},
+                         {259, SHORT, 1, 32773},
+                         {262, SHORT, 1, 0},
+                         {273, LONG, STRIPS, offsetof(tiff, offsets)},
+                         {278, LONG, 1, SIDE / STRIPS},
+                         {279, LONG, STRIPS, offsetof(tiff, lengths)}}};
+    memset(file.strips, 0x81, sizeof file.strips);
+    for (uint32_t i = 0; i < STRIPS; i++) {
+        file.offsets[i] = offsetof(tiff, strips) + (size_t)i * STRIP_BYTES;
+        file.lengths[i] = STRIP_BYTES;
+    }
+    write_file("picture", &file, sizeof file);
+    trispawn_context *context = cpu_context(1, TRISPAWN_SIMD_AUTO);
+    trispawn_picture *picture;
+    int reports = 0;
+    trispawn_set_progress(context, stop_at_second_report, &reports);
+    trispawn_status status = trispawn_picture_load(context, "picture", &picture);
+    trispawn_context_destroy(context);
+    if (status == TRISPAWN_ERROR_UNAVAILABLE)
+        skip();
+    assert_int_equal(status, TRISPAWN_CANCELLED);
+    assert_int_equal(reports, 2);
 }
 
 static void stretching_can_be_cancelled(void **state) {
@@ -314,9 +371,11 @@ int main(int argc, char **argv) {
         test_in_folder(a_jpeg_that_runs_short_is_refused),
         test_in_folder(a_jpeg_with_a_wiped_sector_is_refused),
         test_in_folder(a_jpeg_with_too_many_codes_is_refused),
+        test_in_folder(rare_kinds_of_jpeg_are_named),
         test_in_folder(an_oversized_file_is_refused_by_its_header),
         test_in_folder(what_is_no_picture_is_named),
         test_in_folder(a_large_picture_can_be_cancelled),
+        test_in_folder(a_large_tiff_can_be_cancelled),
         cmocka_unit_test(stretching_can_be_cancelled),
     };
     filter_tests(argc, argv);

@@ -2,10 +2,12 @@
 #include "support/spawning.h"
 
 #include <random>
+#include <trispawn/math/generators.h>
 
 constexpr trispawn_status INVALID = TRISPAWN_ERROR_INVALID;
 constexpr trispawn_element WORD = TRISPAWN_ELEMENT_WORD, FLOAT32 = TRISPAWN_ELEMENT_FLOAT32,
-                           FLOAT16 = TRISPAWN_ELEMENT_FLOAT16, BFLOAT16 = TRISPAWN_ELEMENT_BFLOAT16;
+                           INT32 = TRISPAWN_ELEMENT_INT32, FLOAT16 = TRISPAWN_ELEMENT_FLOAT16,
+                           BFLOAT16 = TRISPAWN_ELEMENT_BFLOAT16;
 
 constexpr trispawn_generator GENERATORS[] = {
     TRISPAWN_GENERATOR_PHILOX,
@@ -85,6 +87,7 @@ static void check_random_layouts(Rig &rig, unsigned cases) {
         for (unsigned i = 0; i < cases; i++) {
             trispawn_fill_desc desc = fill_of(generator);
             desc.distribution = DISTRIBUTIONS[i % 6];
+            desc.int_hi = i % 2 ? 255 : 1234567890; // which needs many second words
             auto element = trispawn_element(i % 5);
             (element == FLOAT16 || element == BFLOAT16
                  ? check_random_layout<uint16_t>
@@ -134,17 +137,89 @@ static void large_host_arrays_have_no_seams(void **state) {
     }
 }
 
-static void integers_come_from_a_multiply_high(void **state) {
+// By the definition, which always reads the second word. test_curand vouches for trispawn_philox.
+static int64_t integer_of(const trispawn_fill_desc &desc, uint64_t position, uint32_t word) {
+    uint32_t seconds[4];
+    trispawn_philox(desc.seed, UINT64_MAX, (1ull << 62) + position / 4, seconds);
+    bool minstd = desc.generator == TRISPAWN_GENERATOR_MINSTD;
+    __int128 share = __int128{word - minstd} << 32 | seconds[position % 4];
+    __int128 whole = __int128{minstd ? 2147483646 : 1ll << 32} << 32;
+    return desc.int_lo + int64_t(share * (desc.int_hi - desc.int_lo + 1) / whole);
+}
+
+static void check_integers(Rig &rig) {
+    const size_t count = getenv("TRISPAWN_SMALL") ? 9001 : 300001;
+    const int64_t ranges[][2] = {{1, 6},
+                                 {-5, -5},
+                                 {0, 1000002},
+                                 {-9, 1 << 26},
+                                 {0, 400000000},
+                                 {0, (1 << 30) - 1},
+                                 {-7, 2000000001},
+                                 {-2, INT32_MAX},
+                                 {INT32_MIN + 1, INT32_MAX},
+                                 {INT32_MIN, INT32_MAX}};
+    for (trispawn_generator generator : GENERATORS)
+        for (uint64_t offset : {0ull, 4099ull, (1ull << 34) - 4400, ~0ull - count}) {
+            if ((generator == TRISPAWN_GENERATOR_MTGP32 && offset > 0) ||
+                (generator == TRISPAWN_GENERATOR_MINSTD && offset > INT32_MAX))
+                continue;
+            trispawn_fill_desc desc = fill_of(generator, offset);
+            std::vector<uint32_t> words = rig.fill<uint32_t>(desc, WORD, count);
+            for (auto [lo, hi] : ranges) {
+                desc.int_lo = lo;
+                desc.int_hi = hi;
+                std::vector<int32_t> values = rig.fill<int32_t>(desc, INT32, count);
+                size_t wrong = 0;
+                for (size_t i = 0; i < count; i++)
+                    wrong += values[i] != integer_of(desc, offset + i, words[i]);
+                assert_int_equal(wrong, 0);
+            }
+        }
+}
+
+static void integers_come_from_two_words(void **state) {
+    Rig rig(state);
+    check_integers(rig);
+}
+
+static void integers_come_from_two_words_with_every_simd(void **state) {
+    trispawn_simd widest = trispawn_simd_in_use(Rig(state).context);
+    for (int simd = TRISPAWN_SIMD_PORTABLE; simd <= widest; simd++) {
+        Rig rig(cpu_context(3, trispawn_simd(simd)), TRISPAWN_MEMORY_HOST);
+        check_integers(rig);
+    }
+}
+
+// With one word, each of these ranges would favour some residues: the last, only with minstd.
+static void integers_of_large_ranges_are_even(void **state) {
+    skip_if_small();
+    Rig rig(state);
+    constexpr size_t COUNT = 600000;
+    for (trispawn_generator generator : GENERATORS)
+        for (auto [values, modulus] :
+             {std::pair{3ll << 29, 3}, {3ll << 30, 3}, {5ll << 29, 5}, {1ll << 32, 2}}) {
+            trispawn_fill_desc desc = fill_of(generator);
+            desc.int_lo = INT32_MIN;
+            desc.int_hi = desc.int_lo + values - 1;
+            std::vector<int> tally(size_t{2} * modulus); // by residue, in each half of the range
+            for (int32_t value : rig.fill<int32_t>(desc, INT32, COUNT))
+                tally[(value - desc.int_lo) % modulus * 2 + (value - desc.int_lo) * 2 / values]++;
+            double expected = double(COUNT) / double(tally.size());
+            for (int found : tally)
+                assert_true(std::fabs(found - expected) < 5 * std::sqrt(expected));
+        }
+}
+
+static void small_ranges_follow_the_first_word(void **state) {
     Rig rig(state);
     trispawn_fill_desc desc = fill_of();
     std::vector<uint32_t> words = rig.fill<uint32_t>(desc, WORD, 5000);
-    for (auto [lo, hi] :
-         {std::pair<int64_t, int64_t>{1, 6}, {-5, -5}, {-7, 2000000001}, {INT32_MIN, INT32_MAX}}) {
-        desc.int_lo = lo;
-        desc.int_hi = hi;
-        std::vector<int32_t> values = rig.fill<int32_t>(desc, TRISPAWN_ELEMENT_INT32, 5000);
-        for (size_t i = 0; i < values.size(); i++)
-            assert_true(values[i] == lo + int64_t(words[i] * uint64_t(hi - lo + 1) >> 32));
+    for (int64_t values : {6, 256, 1000}) {
+        desc.int_hi = values - 1;
+        std::vector<int32_t> made = rig.fill<int32_t>(desc, INT32, 5000);
+        for (size_t i = 0; i < made.size(); i++)
+            assert_int_equal(made[i], words[i] * values >> 32);
     }
 }
 
@@ -219,8 +294,7 @@ static void refuses_bad_requests(void **state) {
     refused("minstd takes seeds", MINSTD, WORD, [](auto &desc, auto &) { desc.seed = 2147483647; });
     refused("cannot skip", MTGP32, WORD, [](auto &desc, auto &) { desc.offset = 1; });
     refused("below 2^32", MTGP32, WORD, [](auto &desc, auto &) { desc.seed = 1ull << 32; });
-    refused("256..255", PHILOX, TRISPAWN_ELEMENT_INT32,
-            [](auto &desc, auto &) { desc.int_lo = 256; });
+    refused("256..255", PHILOX, INT32, [](auto &desc, auto &) { desc.int_lo = 256; });
     refused("float16 ends at 65504", PHILOX, FLOAT16,
             [](auto &desc, auto &) { desc.distribution.args[1] = 1e5f; });
     refused("bfloat16 has no value", PHILOX, BFLOAT16,
@@ -240,7 +314,10 @@ int main(int argc, char **argv) {
         cmocka_unit_test(host_arrays_agree_gpu),
         cmocka_unit_test(flat_arrays_equal_the_cpu_gpu),
         test_on_both(large_host_arrays_have_no_seams),
-        test_on_both(integers_come_from_a_multiply_high),
+        test_on_both(integers_come_from_two_words),
+        cmocka_unit_test(integers_come_from_two_words_with_every_simd),
+        test_on_both(integers_of_large_ranges_are_even),
+        test_on_both(small_ranges_follow_the_first_word),
         test_on_both(rounds_to_nearest_within_the_range),
         test_on_both(narrow_values_stay_below_the_bound),
         test_on_both(refuses_bad_requests),

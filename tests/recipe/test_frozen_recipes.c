@@ -4,11 +4,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "support/support.h"
 
-/* The picture "p.png" is made by write_picture. */
+/* The picture "p.png" and the folder "set" are made by write_picture. */
 static const char *const RECIPES[][2] = {
     {"defaults", "version = 1"},
     {"as-written", "# A trispawn recipe. It ends with its version.\nsize = 333x257\ncount = 700\n"
@@ -71,9 +72,21 @@ static const char *const RECIPES[][2] = {
     {"fireworks", "preset = fireworks"},
     {"snow", "preset = snow"},
     {"celebration", "preset = celebration\ntime = 30"},
+    {"sunset", "preset = sunset"},
+    {"smoke", "preset = smoke"},
+    {"galaxy", "preset = galaxy"},
     {"fountain", "preset = fountain"},
     {"fire", "preset = fire"},
-    {"starfield", "preset = starfield"}};
+    {"starfield", "preset = starfield"},
+    /* Of version 3. */
+    {"flow", "count = 900\nradius = 2..6\nspeed = 0..1\nturbulence = 2,50,25\norbit = -3,20%\n"
+             "birth = 0..60\nlife = 30..60\npath-over-life = 1,0,0.2,1.5\nstreak = 2\n"
+             "loop = 60\ntime = 17.5\nversion = 3"},
+    {"cut-and-paste",
+     "preset = cut-and-paste\nfill = image:set\nbackground = crop:set\nversion = 3"},
+    {"proportions", "scaling = keep\nshape = box+disc\nfill = image:p.png\nemit = alpha:p.png\n"
+                    "color = image:p.png\nbackground = p.png\nsize = 200x300\ndensity = 2.5\n"
+                    "version = 3"}};
 enum { RECIPE_COUNT = sizeof RECIPES / sizeof *RECIPES };
 
 typedef struct hashes {
@@ -95,6 +108,10 @@ static void write_picture(trispawn_context *context) {
     frame.height = 5;
     frame.channels = 4;
     assert_ok(context, trispawn_save(context, NULL, &frame, "p.png"));
+    assert_int_equal(mkdir("set", 0777), 0);
+    assert_ok(context, trispawn_save(context, NULL, &frame, "set/a.tga"));
+    frame.width = 3;
+    assert_ok(context, trispawn_save(context, NULL, &frame, "set/b.tga"));
 }
 
 /* The arrays that the scene needs, in the order of their table, and then its colours. */
@@ -114,7 +131,10 @@ static uint64_t hash_particles(trispawn_context *context, const trispawn_spawn_d
 }
 
 static trispawn_recipe *read_recipe(trispawn_context *context, size_t index) {
-    const char *text = RECIPES[index][1];
+    char text[1024];
+    const char *given = RECIPES[index][1];
+    bool is_dated = strstr(given, "version = ") || strstr(given, "preset = ");
+    (void)snprintf(text, sizeof text, "%s%s", given, is_dated ? "" : "\nversion = 2");
     trispawn_recipe *recipe;
     assert_ok(context, trispawn_recipe_create(context, &recipe));
     assert_ok(context, trispawn_recipe_read(context, recipe, text, strlen(text)));
@@ -192,8 +212,8 @@ static void every_option_and_preset_is_pinned(void **state) {
         if (!is_pinned(start) && strcmp(start, "csv = ") != 0) /* only the command line reads it */
             fail_msg("no recipe has '%s'", start);
     }
-    for (size_t i = 0; trispawn_any_preset_at(i); i++) {
-        (void)snprintf(start, sizeof start, "preset = %s", trispawn_any_preset_at(i)->name);
+    for (size_t i = 0; trispawn_preset_at(i); i++) {
+        (void)snprintf(start, sizeof start, "preset = %s", trispawn_preset_at(i)->name);
         if (!is_pinned(start))
             fail_msg("no recipe has '%s'", start);
     }
@@ -225,5 +245,6 @@ int main(int argc, char **argv) {
         failures = cmocka_run_group_tests(tests, NULL, NULL);
     }
     trispawn_context_destroy(context);
+    failures += unlink("set/a.tga") != 0 || unlink("set/b.tga") != 0 || rmdir("set") != 0;
     return unlink("p.png") != 0 || rmdir(folder) != 0 || failures;
 }

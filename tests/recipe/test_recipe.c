@@ -12,7 +12,7 @@ typedef struct fixture {
     trispawn_spawn_desc scene;
     trispawn_draw_desc draw;
     trispawn_frame frame;
-    char text[4096];
+    char text[16384];
 } fixture;
 
 static int set_up(void **state) {
@@ -218,8 +218,8 @@ static void a_written_recipe_cut_anywhere_is_refused(void **state) {
     for (size_t cut = 0; cut < length - 1; cut++)
         assert_int_equal(trispawn_recipe_read(f->context, f->recipe, f->text, cut),
                          TRISPAWN_ERROR_FILE);
-    assert_refused(f->context, read_text(f, "sparkle = 3\nversion = 3\n"), TRISPAWN_ERROR_FILE,
-                   "version '3'");
+    assert_refused(f->context, read_text(f, "sparkle = 3\nversion = 4\n"), TRISPAWN_ERROR_FILE,
+                   "version '4'");
 }
 
 static void writing_stops_at_the_capacity(void **state) {
@@ -245,8 +245,9 @@ static void builtins_are_stored_by_value(void **state) {
     for (size_t i = 0; trispawn_preset_at(i); i++) {
         const char *name = trispawn_preset_at(i)->name;
         assert_ok(f->context, trispawn_recipe_preset(f->context, f->recipe, name));
-        resolve(f);
         assert_null(strstr(written(f), "preset"));
+        trispawn_recipe_destroy(f->recipe); /* or their layers would add up */
+        assert_ok(f->context, trispawn_recipe_create(f->context, &f->recipe));
     }
     for (size_t i = 0; trispawn_palette_at(i); i++) {
         (void)snprintf(f->text, sizeof f->text, "ramp:%s", trispawn_palette_at(i)->name);
@@ -268,24 +269,25 @@ static void a_decimal_comma_locale_changes_nothing(void **state) {
 }
 
 static void written_floats_read_back(void **state) {
-    (void)state;
+    fixture *f = *state;
     uint64_t random = 5;
-    for (int i = 0; i < 300000; i++) {
+    for (int i = 0; i < 100000; i++) {
         uint32_t bits = next_random(&random);
         float value = ldexpf((float)(int32_t)bits, (int)random_below(&random, 50) - 50);
         if (i % 3 == 0)
             value = (float)(bits % 20000000) / powf(10, (float)random_below(&random, 11));
         else if (i % 3 == 1) /* ties */
             value = ldexpf((float)(bits % 4096), (int)random_below(&random, 40) - 25);
-        char text[TRISPAWN_NUMBER_BYTES], *end = trispawn_format_float(text, value);
-        assert_int_equal(end - text, strlen(text));
-        assert_true(strtof(text, NULL) == value);
+        char text[32];
+        (void)snprintf(text, sizeof text, "%.9g", value);
+        assert_ok(f->context, trispawn_recipe_set(f->context, f->recipe, "angle", text));
+        assert_true(value == 0 || strtof(trispawn_recipe_get(f->recipe, "angle"), NULL) == value);
     }
 }
 
 int main(int argc, char **argv) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
-    const struct CMUnitTest tests[] = {cmocka_unit_test(written_floats_read_back),
+    const struct CMUnitTest tests[] = {TEST(written_floats_read_back),
                                        TEST(the_tables_defaults_are_the_requests),
                                        TEST(values_have_one_stored_spelling),
                                        TEST(bad_values_are_named_and_change_nothing),

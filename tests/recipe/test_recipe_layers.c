@@ -80,7 +80,7 @@ static void a_preset_gives_a_layer_its_particles_only(void **state) {
     assert_string_equal(trispawn_recipe_get(recipe, "background"), "#000000");
 }
 
-static void only_a_later_option_makes_version_2(void **state) {
+static void an_option_at_its_default_is_left_out(void **state) {
     (void)state;
     static const char *const options[][3] = {
         {"speed", "1..2", "0"}, {"gravity", "0,1%", "0,0"}, {"sway", "3,40", "none"},
@@ -90,13 +90,11 @@ static void only_a_later_option_makes_version_2(void **state) {
     read_text("spin = 3\n");
     write_text(first);
     assert_contains(first, "\nvelocity = 3\n");
-    assert_contains(first, "\nversion = 1\n");
     for (size_t i = 0; i < sizeof options / sizeof *options; i++) {
         set(options[i][0], options[i][1]);
         write_text(text);
         (void)snprintf(line, sizeof line, "\n%s = %s\n", options[i][0], options[i][1]);
         assert_contains(text, line);
-        assert_contains(text, "\nversion = 2\n");
         set(options[i][0], options[i][2]);
         write_text(text);
         assert_string_equal(text, first);
@@ -116,8 +114,8 @@ static void assert_round_trip(void) {
 static void every_preset_survives_its_text_alone_and_in_a_layer(void **state) {
     (void)state;
     char text[256];
-    for (size_t i = 0; trispawn_any_preset_at(i); i++) {
-        const char *name = trispawn_any_preset_at(i)->name;
+    for (size_t i = 0; trispawn_preset_at(i); i++) {
+        const char *name = trispawn_preset_at(i)->name;
         (void)snprintf(text, sizeof text, "preset = %s\n", name);
         read_text(text);
         assert_round_trip();
@@ -129,22 +127,13 @@ static void every_preset_survives_its_text_alone_and_in_a_layer(void **state) {
     }
 }
 
-static void a_program_of_release_1_0_is_not_given_half_a_scene(void **state) {
+static void no_program_is_given_half_a_scene(void **state) {
     (void)state;
-    trispawn_spawn_desc scene = TRISPAWN_SPAWN_DESC_INIT;
-    trispawn_draw_desc draw = TRISPAWN_DRAW_DESC_INIT;
-    scene.size = offsetof(trispawn_spawn_desc, layer);
-    draw.size = offsetof(trispawn_draw_desc, epoch);
-    read_text("preset = confetti\ntime = 7.5\n");
-    assert_ok(context, trispawn_recipe_resolve(context, recipe, &scene, &draw, NULL));
-    assert_true(draw.time == 7.5f);
-    static const char *const newer[] = {"speed = 1\n", "blend = add\n", "shutter = 1\n",
-                                        "layer = a\n", "loop = 9\n"};
-    for (size_t i = 0; i < sizeof newer / sizeof *newer; i++) {
-        read_text(newer[i]);
-        assert_refused(context, trispawn_recipe_resolve(context, recipe, &scene, &draw, NULL),
-                       TRISPAWN_ERROR_INVALID, "newer than the header");
-    }
+    trispawn_spawn_desc scene = TRISPAWN_SPAWN_DESC_INIT, shorter = scene;
+    shorter.size = offsetof(trispawn_spawn_desc, layer);
+    read_text("preset = confetti\n");
+    assert_refused(context, trispawn_recipe_resolve(context, recipe, &shorter, NULL, NULL),
+                   TRISPAWN_ERROR_INVALID, "size");
     read_text("layer = a\nlayer = b\n");
     assert_refused(context, trispawn_recipe_resolve(context, recipe, &scene, NULL, NULL),
                    TRISPAWN_ERROR_INVALID, "2 layers");
@@ -156,7 +145,7 @@ static void a_refused_text_leaves_the_recipe_as_it_was(void **state) {
                                            {"layer = c\nlayer =\n", "layer"},
                                            {"layer = c\nsway = 3\n", "A,P"},
                                            {"layer = c\nseed = 1\nlayer = d\nseed = 2\n", "seed"},
-                                           {"version = 3\n", "version"}};
+                                           {"version = 4\n", "version"}};
     char before[TEXT_BYTES], after[TEXT_BYTES], name[8];
     read_text("layer = a\nlayer = b\n");
     write_text(before);
@@ -193,9 +182,9 @@ int main(int argc, char **argv) {
         cmocka_unit_test(options_belong_to_the_picture_to_all_or_to_one),
         cmocka_unit_test(a_layers_stream_follows_its_name_and_not_its_place),
         cmocka_unit_test(a_preset_gives_a_layer_its_particles_only),
-        cmocka_unit_test(only_a_later_option_makes_version_2),
+        cmocka_unit_test(an_option_at_its_default_is_left_out),
         cmocka_unit_test(every_preset_survives_its_text_alone_and_in_a_layer),
-        cmocka_unit_test(a_program_of_release_1_0_is_not_given_half_a_scene),
+        cmocka_unit_test(no_program_is_given_half_a_scene),
         cmocka_unit_test(a_refused_text_leaves_the_recipe_as_it_was),
     };
     filter_tests(argc, argv);

@@ -192,9 +192,7 @@ static trispawn_status draw_layers(trispawn_context *context, workbench *bench, 
     desc.time = 5;
     desc.shutter = (float)shutter;
     trispawn_frame frame = output_frame(bench);
-    trispawn_memory memory;
     frame.height = 16;
-    TRY(trispawn_choose_memory_for_layers(context, &desc, layers, 3, &frame, 1, &memory));
     return trispawn_draw_layers(context, &desc, layers, 3, &frame);
 }
 
@@ -398,12 +396,8 @@ static trispawn_status allocate_for_scene(trispawn_context *context, workbench *
 static trispawn_status parse(trispawn_context *context, workbench *bench, int variant) {
     (void)variant;
     trispawn_distribution distribution;
-    TRY(trispawn_parse_integer(context, "1.5e6", &bench->hash));
     TRY(trispawn_parse_distribution(context, "normal:0.5,2", &distribution));
     note(bench, distribution.args, 2 * sizeof(float));
-    uint32_t color;
-    TRY(trispawn_parse_color(context, "gold", &color));
-    note(bench, &color, sizeof color);
     return TRISPAWN_OK;
 }
 
@@ -425,8 +419,28 @@ static trispawn_status label(trispawn_context *context, workbench *bench, int pi
     int32_t *areas = (int32_t *)bench->output + OUTPUT_BYTES / sizeof *areas - 6 * shapes;
     TRY(trispawn_render(context, &scene, &draw, &ids));
     TRY(trispawn_label(context, &ids, COUNT, areas, areas + shapes));
-    TRY(trispawn_categories(context, &layer, 1, ids.count, bench->memory, areas + 5 * shapes));
+    TRY(trispawn_categories(context, &layer, 1, ids.count, 1, bench->memory, areas + 5 * shapes));
     return trispawn_label_masks(context, &ids, COUNT, 2, note_masks, bench);
+}
+
+static trispawn_status fit(trispawn_context *context, workbench *bench, int low_poly) {
+    trispawn_fit_desc desc = TRISPAWN_FIT_DESC_INIT;
+    trispawn_frame corner = bench->frame;
+    trispawn_particles rows = TRISPAWN_PARTICLES_INIT;
+    float **arrays[] = {&rows.x,  &rows.y,  &rows.radius, &rows.opacity, &rows.u0,
+                        &rows.v0, &rows.u1, &rows.v1,     &rows.u2,      &rows.v2};
+    float *next = bench->output;
+    corner.row_pitch = (size_t)corner.width * corner.channels;
+    corner.width = corner.height = 24;
+    rows.memory = bench->memory;
+    rows.count = desc.count = 8;
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++, next += rows.count)
+        *arrays[i] = next;
+    rows.color = (uint8_t *)next;
+    desc.effort = 1;
+    desc.low_poly = (uint32_t)low_poly;
+    desc.weights = &corner;
+    return trispawn_fit(context, &desc, &corner, &rows, NULL);
 }
 
 static trispawn_status draw_scenes_that_differ(trispawn_context *context, workbench *bench,
@@ -453,6 +467,27 @@ static trispawn_status draw_scenes_that_differ(trispawn_context *context, workbe
     particles.color = (uint8_t *)(particles.radius + COUNT);
     TRY(trispawn_spawn_batch(context, &scene, frame.count, &particles));
     return trispawn_draw_particles(context, &draw, &particles, &frame);
+}
+
+static trispawn_status draw_from_a_set(trispawn_context *context, workbench *bench, int count) {
+    static const char *const categories[] = {"b", "a", "b"};
+    const trispawn_frame frames[] = {bench->frame, bench->frame, bench->frame},
+                         frame = output_frame(bench);
+    trispawn_spawn_desc scene = small_scene();
+    trispawn_draw_desc look = TRISPAWN_DRAW_DESC_INIT;
+    const trispawn_layer layer = {sizeof layer, &scene, .look = &look};
+    trispawn_picture_set *set;
+    TRY(trispawn_picture_set_create(context, frames, categories, 3, &set));
+    scene.count = (uint64_t)count;
+    look.fill = TRISPAWN_FILL_IMAGE;
+    look.background = TRISPAWN_BACKGROUND_CROP;
+    look.fill_set = look.background_set = set;
+    trispawn_status status = trispawn_render(context, &scene, &look, &frame);
+    if (status == TRISPAWN_OK)
+        status = trispawn_categories(context, &layer, 1, 1, 1, bench->memory,
+                                     (int32_t *)bench->output + OUTPUT_BYTES / 8);
+    trispawn_picture_set_destroy(set);
+    return status;
 }
 
 #define JOB(work, variant, makes_objects)                                                          \
@@ -510,6 +545,9 @@ const job JOBS[] = {
     JOB(label, 2, false),
     JOB(draw_scenes_that_differ, TRISPAWN_BACKGROUND_PALETTE, false),
     JOB(draw_scenes_that_differ, TRISPAWN_BACKGROUND_CROP, false),
+    JOB(draw_from_a_set, 9, true),
+    JOB(fit, 0, false),
+    JOB(fit, 1, true),
 };
 const size_t JOB_COUNT = sizeof JOBS / sizeof *JOBS;
 

@@ -62,6 +62,19 @@ static void choose_forces(uint64_t *random, trispawn_spawn_desc *scene) {
     scene->drag = drags[random_below(random, sizeof drags / sizeof *drags)];
 }
 
+void choose_flow(uint64_t *random, trispawn_spawn_desc *scene) {
+    bool lives = scene->life.kind != TRISPAWN_DISTRIBUTION_NONE, free = lives || !scene->loop;
+    if (free && one_in(random, 3))
+        scene->turbulence = (trispawn_turbulence){between(random, 0.1, 2), between(random, 5, 60),
+                                                  one_in(random, 2) ? 0 : between(random, 9, 90)};
+    scene->orbit = one_in(random, 3) ? between(random, -3, 3) : 0;
+    scene->orbit_falloff = free && one_in(random, 2) ? between(random, 1, 80) : 0;
+    if (lives && one_in(random, 2)) {
+        scene->path_over_life = random_curve(random);
+        scene->path_over_life.count = scene->path_over_life.count % 27;
+    }
+}
+
 void choose_shapes(uint64_t *random, trispawn_spawn_desc *scene) {
     static const trispawn_shape shapes[] = {
         {TRISPAWN_DISC, 0},        {TRISPAWN_DISC, 0}, {TRISPAWN_BOX, 0}, {3, 0},    {4, 0}, {7, 0},

@@ -7,6 +7,9 @@
 /* Any valid mix of the options of motion and shapes. A `loop` of 0 is none. */
 trispawn_spawn_desc random_scene(uint64_t *random, uint32_t width, uint32_t height, uint32_t loop);
 
+/* Adds any mix of turbulence, an orbit and path-over-life that the scene can take. */
+void choose_flow(uint64_t *random, trispawn_spawn_desc *scene);
+
 /* Each replaces the scene's shapes, or its mesh. */
 void choose_shapes(uint64_t *random, trispawn_spawn_desc *scene);
 void choose_mesh(uint64_t *random, trispawn_spawn_desc *scene);

@@ -196,6 +196,7 @@ inline trispawn_spawn_desc varied_scene(Rig &rig, unsigned number, uint64_t coun
     const trispawn_picture *picture =
         rig.picture(3, {0xFF0000FF, 0x000000FF, 0x20FF4080, 0xFFFFFF00, 0x0000FFFF, 0x808080FF});
     trispawn_spawn_desc desc = scene_of(count, SCENE_GENERATORS[number / 6]);
+    desc.scaling = TRISPAWN_SCALING_STRETCH;
     unsigned turn = number + number / 6;
     for (trispawn_distribution *attribute :
          {&desc.x, &desc.y, &desc.radius, &desc.angle, &desc.velocity, &desc.opacity})

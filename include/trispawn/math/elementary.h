@@ -19,6 +19,13 @@ TRISPAWN_INLINE void trispawn_sincos(unsigned quadrant, float degrees, float *si
         trispawn_float_of(trispawn_bits_of(quadrant & 1 ? s : c) ^ ((quadrant + 1) & 2) << 30);
 }
 
+/* Of an angle below 2^24 degrees. */
+TRISPAWN_INLINE void trispawn_sincos_degrees(float angle, float *sine, float *cosine) {
+    float quadrant = trispawn_fma(angle, 1.0f / 90, TRISPAWN_ROUNDER);
+    float rest = trispawn_fma(trispawn_add(quadrant, -TRISPAWN_ROUNDER), -90, angle);
+    trispawn_sincos(trispawn_bits_of(quadrant), rest, sine, cosine);
+}
+
 /* Splits a positive normal float into 2^exponent * (1 + result), with 1 + result in
  * sqrt(1/2)..sqrt(2). */
 TRISPAWN_INLINE float trispawn_split(float value, float *exponent) {

@@ -7,8 +7,19 @@
 #ifndef TRISPAWN_MATH_EXACT_H
 #define TRISPAWN_MATH_EXACT_H
 
+#if defined(_MSC_VER) && !defined(__clang__)
+#define TRISPAWN_MSVC
+#include <math.h>
+#include <string.h>
+#define TRISPAWN_BUILTIN(name) name
+#else
+#define TRISPAWN_BUILTIN(name) __builtin_##name
+#endif
+
 #ifdef __CUDACC__
 #define TRISPAWN_INLINE static __host__ __device__ __forceinline__
+#elif defined(TRISPAWN_MSVC)
+#define TRISPAWN_INLINE static __forceinline
 #else
 #define TRISPAWN_INLINE static inline __attribute__((always_inline))
 #endif
@@ -18,7 +29,7 @@
 #define TRISPAWN_UNROLL _Pragma("unroll")
 #else
 #define TRISPAWN_GPU_OR_CPU(gpu, cpu) (cpu)
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(TRISPAWN_MSVC)
 #define TRISPAWN_UNROLL
 #else
 #define TRISPAWN_UNROLL _Pragma("GCC unroll 32")
@@ -33,12 +44,43 @@ TRISPAWN_INLINE float trispawn_mul(float a, float b) {
     return TRISPAWN_GPU_OR_CPU(__fmul_rn(a, b), a * b);
 }
 
+#if defined(__wasm_relaxed_simd__)
+/* The standard lets it round twice, so whoever loads such a module must test that it fuses. The
+ * other lanes are left open, so that a chain of these needs no broadcasts. */
 TRISPAWN_INLINE float trispawn_fma(float a, float b, float c) {
-    return TRISPAWN_GPU_OR_CPU(__fmaf_rn(a, b, c), __builtin_fmaf(a, b, c));
+    typedef float quad __attribute__((vector_size(16)));
+    quad terms[] = {{a}, {b}, {c}};
+    for (int i = 0; i < 3; i++)
+        terms[i] = __builtin_shufflevector(terms[i], terms[i], 0, -1, -1, -1);
+    return __builtin_wasm_relaxed_madd_f32x4(terms[0], terms[1], terms[2])[0];
+}
+#elif defined(__wasm__) || (defined(__MINGW32__) && !defined(__FMA__))
+/* Their C libraries' fmaf is inexact. In double the product is exact, and the sum is rounded to
+ * odd, after which rounding it to float does no harm (Boldo and Melquiond, 2008). */
+TRISPAWN_INLINE float trispawn_fma(float a, float b, float c) {
+    double product = (double)a * b, sum = product + c, part = sum - product;
+    double outward = ((product - (sum - part)) + (c - part)) * sum; /* the sign of what was lost */
+    unsigned long long bits;
+    __builtin_memcpy(&bits, &sum, sizeof bits);
+    bits = (bits - (outward < 0)) | (outward < 0) | (outward > 0);
+    __builtin_memcpy(&sum, &bits, sizeof sum);
+    return (float)sum;
+}
+
+#else
+
+TRISPAWN_INLINE float trispawn_fma(float a, float b, float c) {
+    return TRISPAWN_GPU_OR_CPU(__fmaf_rn(a, b, c), TRISPAWN_BUILTIN(fmaf)(a, b, c));
+}
+
+#endif
+
+TRISPAWN_INLINE float trispawn_div(float a, float b) {
+    return TRISPAWN_GPU_OR_CPU(__fdiv_rn(a, b), a / b);
 }
 
 TRISPAWN_INLINE float trispawn_sqrt(float a) {
-    return TRISPAWN_GPU_OR_CPU(__fsqrt_rn(a), __builtin_sqrtf(a));
+    return TRISPAWN_GPU_OR_CPU(__fsqrt_rn(a), TRISPAWN_BUILTIN(sqrtf)(a));
 }
 
 /* The two forms of each agree on zeros too, as long as the bound is not -0. */
@@ -59,7 +101,7 @@ TRISPAWN_INLINE unsigned trispawn_bits_of(float value) {
     return __float_as_uint(value);
 #else
     unsigned bits;
-    __builtin_memcpy(&bits, &value, sizeof bits);
+    TRISPAWN_BUILTIN(memcpy)(&bits, &value, sizeof bits);
     return bits;
 #endif
 }
@@ -69,7 +111,7 @@ TRISPAWN_INLINE float trispawn_float_of(unsigned bits) {
     return __uint_as_float(bits);
 #else
     float value;
-    __builtin_memcpy(&value, &bits, sizeof value);
+    TRISPAWN_BUILTIN(memcpy)(&value, &bits, sizeof value);
     return value;
 #endif
 }

@@ -18,9 +18,12 @@ enum {
     TRISPAWN_PARTICLE_WORDS
 };
 
-typedef struct trispawn_point {
-    float x, y;
-} trispawn_point;
+/* As in trispawn_particles. */
+typedef struct trispawn_particle {
+    float x, y, radius, angle, velocity, opacity;
+    unsigned char red, green, blue;
+    float vx, vy, birth, life, phase, stretch, sides, inner, irregular, wobble;
+} trispawn_particle;
 
 TRISPAWN_INLINE trispawn_point trispawn_emit_ring(const trispawn_spawner *spawner, unsigned x_word,
                                                   unsigned y_word) {
@@ -64,16 +67,16 @@ TRISPAWN_INLINE trispawn_point trispawn_emit_grid(const trispawn_spawner *spawne
 
 /* Picks one of `count` pixels by their running sums; what is left of the word gives the place in
  * it. The products in double are exact, so the place is in that pixel for trispawn_pixel_under. */
-TRISPAWN_INLINE float trispawn_pick_pixel(const unsigned *sums, unsigned count, unsigned extent,
+TRISPAWN_INLINE float trispawn_pick_pixel(const unsigned *sums, unsigned count, trispawn_span span,
                                           unsigned word, unsigned *pixel) {
     unsigned target = word >> 1, at = 0;
     for (unsigned left = count; left > 1; left -= left / 2)
         at += sums[at + left / 2 - 1] <= target ? left / 2 : 0;
     unsigned before = at ? sums[at - 1] : 0;
     double within = (2.0 * (target - before) + 1) / (2.0 * (sums[at] - before));
-    float place = (float)((at + within) * extent / count);
-    double scaled = (double)place * count;
-    int nudge = (scaled < (double)at * extent) - (scaled >= (double)(at + 1) * extent);
+    float place = (float)(span.start + (at + within) * span.length / count);
+    double scaled = (place - span.start) * count;
+    int nudge = (scaled < at * span.length) - (scaled >= (at + 1) * span.length);
     *pixel = at;
     return trispawn_float_of(trispawn_bits_of(place) + (unsigned)nudge);
 }
@@ -83,10 +86,10 @@ TRISPAWN_INLINE trispawn_point trispawn_emit_mask(const trispawn_spawner *spawne
     const trispawn_pixel_table *mask = &spawner->shape.mask;
     unsigned row, column;
     trispawn_point point;
-    point.y = trispawn_pick_pixel(mask->words, mask->height, spawner->height, y_word, &row);
+    point.y = trispawn_pick_pixel(mask->words, mask->height, mask->down, y_word, &row);
     point.x =
         trispawn_pick_pixel(mask->words + mask->height + (unsigned long long)row * mask->width,
-                            mask->width, spawner->width, x_word, &column);
+                            mask->width, mask->across, x_word, &column);
     return point;
 }
 
@@ -132,18 +135,60 @@ TRISPAWN_INLINE unsigned trispawn_color_of_palette(const trispawn_spawner *spawn
     return spawner->colors.words[(int)trispawn_clamp(place, 0, (float)(count - 1))];
 }
 
-/* Outside the frame it is the pixel at the edge. */
-TRISPAWN_INLINE unsigned trispawn_pixel_under(float place, unsigned count, unsigned extent) {
-    unsigned pixel = (unsigned)((double)trispawn_clamp(place, 0, (float)extent) * count / extent);
-    return pixel < count ? pixel : count - 1;
+/* Outside the picture it is the pixel at the edge. */
+TRISPAWN_INLINE unsigned trispawn_pixel_under(float place, unsigned count, trispawn_span span) {
+    double pixel = (place - span.start) * count / span.length;
+    return pixel > 0 ? (pixel < count ? (unsigned)pixel : count - 1) : 0;
 }
 
 TRISPAWN_INLINE unsigned trispawn_color_of_picture(const trispawn_spawner *spawner,
                                                    trispawn_point point) {
     const trispawn_pixel_table *colors = &spawner->colors;
-    unsigned long long row = trispawn_pixel_under(point.y, colors->height, spawner->height);
+    unsigned long long row = trispawn_pixel_under(point.y, colors->height, colors->down);
     return colors
-        ->words[row * colors->width + trispawn_pixel_under(point.x, colors->width, spawner->width)];
+        ->words[row * colors->width + trispawn_pixel_under(point.x, colors->width, colors->across)];
+}
+
+TRISPAWN_INLINE void trispawn_set_color(trispawn_particle *particle, unsigned color) {
+    particle->red = (unsigned char)color;
+    particle->green = (unsigned char)(color >> 8);
+    particle->blue = (unsigned char)(color >> 16);
+}
+
+/* Sets what the nine words give, in two steps, since the colour may follow the place. `cell` is the
+ * particle's index, or that of its burst. */
+TRISPAWN_INLINE void trispawn_place_particle(const trispawn_spawner *spawner,
+                                             unsigned long long cell, const unsigned *words,
+                                             trispawn_particle *particle) {
+    trispawn_point point;
+    if (spawner->emitter == TRISPAWN_EMITTER_NONE) {
+        point.x = trispawn_sample(&spawner->x, words[TRISPAWN_WORD_X]);
+        point.y = trispawn_sample(&spawner->y, words[TRISPAWN_WORD_Y]);
+    } else {
+        point = trispawn_emit(spawner->emitter, spawner, cell, words[TRISPAWN_WORD_X],
+                              words[TRISPAWN_WORD_Y]);
+    }
+    particle->x = point.x;
+    particle->y = point.y;
+    particle->radius = trispawn_sample(&spawner->radius, words[TRISPAWN_WORD_RADIUS]);
+    particle->angle = trispawn_sample(&spawner->angle, words[TRISPAWN_WORD_ANGLE]);
+    particle->velocity = trispawn_sample(&spawner->velocity, words[TRISPAWN_WORD_VELOCITY]);
+    particle->opacity = trispawn_sample(&spawner->opacity, words[TRISPAWN_WORD_OPACITY]);
+}
+
+TRISPAWN_INLINE void trispawn_color_particle(const trispawn_spawner *spawner, const unsigned *words,
+                                             trispawn_particle *particle) {
+    trispawn_point point = {particle->x, particle->y};
+    unsigned color;
+    if (spawner->coloring == TRISPAWN_COLORING_CHANNELS)
+        color = trispawn_color_of_channels(spawner, words[TRISPAWN_WORD_RED],
+                                           words[TRISPAWN_WORD_GREEN], words[TRISPAWN_WORD_BLUE]);
+    else if (spawner->coloring == TRISPAWN_COLORING_PALETTE)
+        color =
+            trispawn_color_of_palette(spawner, point, particle->radius, words[TRISPAWN_WORD_RED]);
+    else
+        color = trispawn_color_of_picture(spawner, point);
+    trispawn_set_color(particle, color);
 }
 
 #endif

@@ -1,184 +1,231 @@
 /* DIR/trispawn.ini: the recipe of a folder, and in comments whatever else decides its files. It is
  * written before them and never changes once there are any, so shards and later runs need only
  * read it. */
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "cli/batch/catalog.h"
 #include "cli/batch/manifest.h"
 
-static const char NAME[] = "trispawn.ini", COMMAND[] = "# command = ";
+#include <inttypes.h>
+#include <stdlib.h>
 
-enum { ANNOTATION_BYTES = 96 };
+#include "cli/annotations/coco_files.h"
+#include "cli/annotations/yolo_files.h"
+#include "cli/batch/same_recipe.h"
 
-/* A run without --annotate has no such lines, so that it resumes what release 1.0 wrote. */
-static void describe_annotations(const cli_series *series, char text[ANNOTATION_BYTES]) {
-    char *to = text;
-    *to = '\0';
-    if (!cli_annotates(series))
-        return;
-    for (cli_file_kind kind = CLI_FILE_IDS; kind < CLI_FILE_KINDS; kind++)
-        if (series->writes[kind])
-            to = stpcpy(stpcpy(to, to == text ? "# annotate = " : ","), cli_annotation_names[kind]);
-    to = trispawn_format_integer(stpcpy(to, "\n# min-area = "), series->min_area);
-    (void)stpcpy(to, "\n");
-}
+static const char COMMAND[] = "# command = ", VERSION[] = "\nversion = ";
+enum { FLAGS_BYTES = 384, MOST_BYTES = TRISPAWN_MAX_RECIPE_BYTES + FLAGS_BYTES };
 
-static trispawn_status describe(const cli_series *series, char **text) {
-    char *recipe, form[64] = "folder", annotations[ANNOTATION_BYTES];
-    describe_annotations(series, annotations);
-    CLI_TRY(cli_recipe_text(series->call->recipe, &recipe));
+typedef struct claim {
+    cli_series *series;
+    char path[TS_PATH_BYTES];
+    char *recipe; /* ours */
+    cli_bytes found, wanted;
+    trispawn_recipe *stored;
+} claim;
+
+/* `labels` is the line that manifests had before recipes of version 3, or "". */
+static void describe_flags(const cli_series *series, const char *labels, char flags[FLAGS_BYTES]) {
+    char *to = stpcpy(stpcpy(flags, COMMAND), series->call->command->name);
+    to = stpcpy(to, series->form == CLI_FORM_TARS ? "\n# format = tar" : "\n# format = folder");
     if (series->form == CLI_FORM_TARS)
-        (void)snprintf(form, sizeof form, "tar\n# tar-scenes = %" PRIu64, series->part_size);
-    int length =
-        asprintf(text, "%s%s%s\n# format = %s\n# labels = %s\n# encoder = %s\n%s", recipe, COMMAND,
-                 series->call->command->name, form, series->labels ? "yes" : "no",
-                 series->encode.encoder == TRISPAWN_ENCODER_STB ? "stb" : "runs", annotations);
-    free(recipe);
-    return length < 0 ? cli_no_memory() : TRISPAWN_OK;
+        to = ts_format_integer(stpcpy(to, "\n# tar-scenes = "), series->part_size);
+    to = stpcpy(stpcpy(to, labels), "\n# encoder = ");
+    to = stpcpy(to, series->encode.encoder == TRISPAWN_ENCODER_STB ? "stb" : "runs");
+    const char *before = "\n# annotate = ";
+    for (cli_kind kind = CLI_PICTURE + 1; kind < CLI_KINDS; kind++)
+        if (series->writes[kind]) {
+            to = stpcpy(stpcpy(to, before), cli_annotation_name(series, kind));
+            before = ",";
+        }
+    if (*before == ',')
+        to = ts_format_integer(stpcpy(to, "\n# min-area = "), series->min_area);
+    if (!*labels && (series->val || series->splits_coco))
+        to += sprintf(to, "\n# val = %g", (double)series->val / CLI_MILLION);
+    if (series->step && series->step != 1)
+        to += sprintf(to, "\n# step = %.15g", series->step);
+    (void)stpcpy(to, *labels ? "\n" : "\n# end\n"); /* so that none is the start of another */
 }
 
-static trispawn_status make_folders(const char *folder) {
-    char path[PATH_MAX];
-    for (size_t end = 1; folder[end - 1]; end++) {
-        if (folder[end] && folder[end] != '/')
-            continue;
-        (void)snprintf(path, sizeof path, "%.*s", (int)end, folder);
-        if (mkdir(path, 0777) != 0 && errno != EEXIST)
-            return cli_fail(TRISPAWN_ERROR_FILE, "cannot make the folder %s: %s", path,
-                            strerror(errno));
-    }
-    return TRISPAWN_OK;
-}
+/* ---- a folder that holds no files yet ---- */
 
-static bool could_be_ours(const char *name) {
+typedef struct search {
+    const cli_series *series;
+    const char *folder;
+    bool even_empty;
+    char name[256]; /* of an entry that a run might take for its own work, or "" */
+} search;
+
+static bool could_be_ours(const cli_series *series, const char *name) {
     size_t digits = strspn(name, "0123456789");
-    const char *rest = name + digits;
-    if (!*rest)
-        return digits >= 3;
-    return digits >= 6 &&
-           (!strcmp(rest, ".png") || !strcmp(rest, ".tar") || !strcmp(rest, ".json"));
+    if (digits >= (name[digits] ? 6 : 3))
+        return !name[digits] || ts_find_choice(name + digits, ".png|.tar|.json") >= 0;
+    return cli_is_coco_file(series, name) || cli_is_yolo_file(series, name) ||
+           (series->form == CLI_FORM_BY_KIND && ts_find_choice(name, "images|labels|ids") >= 0);
 }
 
 /* A run makes its folders before their files, and hides a file until it is whole. */
-static bool is_empty_folder(DIR *parent, const char *name) {
-    int descriptor = openat(dirfd(parent), name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    DIR *listing = descriptor < 0 ? NULL : fdopendir(descriptor);
-    if (!listing)
-        return false;
-    bool empty = true;
-    for (const struct dirent *entry; empty && (entry = readdir(listing));)
-        empty = entry->d_name[0] == '.';
-    (void)closedir(listing);
-    return empty;
+static bool look_at_entry(void *user, const char *name) {
+    search *self = user;
+    char path[TS_PATH_BYTES];
+    if (self->series ? !could_be_ours(self->series, name) : name[0] == '.')
+        return true;
+    (void)snprintf(path, sizeof path, "%s/%s", self->folder, name);
+    search inside = {.folder = path};
+    if (self->even_empty || ts_list_folder(path, look_at_entry, &inside) != 0 || *inside.name)
+        (void)snprintf(self->name, sizeof self->name, "%s", name);
+    return !*self->name;
 }
 
-/* Gives the name of any entry that a run might take for its own work, or else "". */
-static trispawn_status find_numbered(const cli_series *series, bool even_empty,
-                                     char name[NAME_MAX + 1]) {
-    const char *folder = series->folder;
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return cli_fail(TRISPAWN_ERROR_FILE, "cannot use %s as a folder: %s", folder,
-                        strerror(errno));
-    name[0] = '\0';
-    for (const struct dirent *entry; !name[0] && (entry = readdir(listing));)
-        if ((could_be_ours(entry->d_name) || cli_is_catalog(series, entry->d_name)) &&
-            (even_empty || !is_empty_folder(listing, entry->d_name)))
-            (void)snprintf(name, NAME_MAX + 1, "%s", entry->d_name);
-    (void)closedir(listing);
-    return TRISPAWN_OK;
+static trispawn_status find_work(const cli_series *series, bool even_empty, search *found) {
+    *found = (search){series, series->folder, even_empty, ""};
+    return cli_check_file(ts_list_folder(series->folder, look_at_entry, found), "use the folder",
+                          series->folder);
 }
 
-/* Steps over one line, and gives it without a comment's mark or a line's end. */
-static int take_line(const char **text, const char **line) {
-    *line = *text + strspn(*text, "# ");
-    size_t length = strcspn(*line, "\r\n");
-    *text = *line + length + strspn(*line + length, "\r\n");
-    return (int)length;
+static bool is_idle(const char *path) {
+    ts_lock lock = ts_open_lock(path);
+    bool idle = ts_try_lock(lock, true);
+    ts_close_lock(lock);
+    return idle;
 }
 
-static trispawn_status compare(const char *folder, const char *found, const char *wanted) {
-    while (*found || *wanted) {
-        const char *theirs, *ours;
-        int their_length = take_line(&found, &theirs), our_length = take_line(&wanted, &ours);
-        if (their_length != our_length || memcmp(theirs, ours, (size_t)our_length) != 0)
-            return cli_invalid("%s was made with another recipe: its %s has '%.*s' where this run "
-                               "has '%.*s'; use the same options, or another folder",
-                               folder, NAME, CLI_MIN(their_length, 200), theirs,
-                               CLI_MIN(our_length, 200), ours);
+/* ---- a manifest that is there ---- */
+
+/* The run's options are read as the release that made the folder read them, and it goes on in the
+ * layout and the categories of that release. What --labels made goes on as ids and COCO. */
+static trispawn_status join_older(claim *self, const char *version, const char *flags) {
+    cli_series *series = self->series;
+    cli_call *call = series->call;
+    bool labels = strstr(flags, "# labels = yes");
+    char ours[FLAGS_BYTES];
+    describe_flags(series, labels ? "\n# labels = yes" : "\n# labels = no", ours);
+    char *annotations = strstr(ours, "# annotate = ids,coco\n");
+    if (labels && !annotations)
+        return cli_invalid("%s was made with --labels: go on with --annotate ids,coco",
+                           series->folder);
+    if (labels)
+        *annotations = '\0';
+    TS_TRY(cli_check_same_lines(series, flags, ours));
+    series->joins_coco |= labels;
+    series->names_sprites = false;
+    if (series->form == CLI_FORM_BY_KIND)
+        series->form = series->step ? CLI_FORM_FRAMES : CLI_FORM_FOLDERS;
+    if (!cli_value(call, "scaling"))
+        strstr(self->recipe, VERSION)[sizeof VERSION - 1] = *version;
+    cli_bytes *text = &self->wanted;
+    text->count = 0;
+    TS_TRY(cli_keep_older_presets(call, self->found.data, self->recipe, text));
+    return trispawn_recipe_read(call->context, call->recipe, text->data, text->count - 1);
+}
+
+static trispawn_status check_manifest(claim *self) {
+    cli_series *series = self->series;
+    const char *flags = strstr(self->found.data, COMMAND),
+               *version = strstr(self->found.data, VERSION);
+    if (!flags || !version)
+        return cli_invalid("%s is cut off, or no run wrote it; use another folder", self->path);
+    TS_TRY(trispawn_recipe_load(series->call->context, self->stored, self->path));
+    version += sizeof VERSION - 1;
+    TS_TRY(*version < '3'
+               ? join_older(self, version, flags)
+               : cli_check_same_lines(series, flags, strstr(self->wanted.data, COMMAND)));
+    return cli_check_same_recipe(series, self->stored);
+}
+
+/* A manifest that is cut off says too little, so the recipe of a picture must agree. */
+static trispawn_status check_pictures(claim *self) {
+    enum { TRIES = 64, HEAD_BYTES = 1 << 16 };
+    const cli_series *series = self->series;
+    trispawn_context *context = series->call->context;
+    const char *varied = series->step ? "time" : "scene";
+    char path[TS_PATH_BYTES];
+    for (uint64_t i = 0; i < TRIES; i++) {
+        if (series->form == CLI_FORM_TARS)
+            (void)cli_tar_path(path, series, series->first / series->part_size + i);
+        else
+            (void)cli_file_path(path, series, series->first + i, CLI_PICTURE);
+        TS_TRY(cli_read_file(path, HEAD_BYTES + self->wanted.count, &self->found));
+        const char *start = memmem(self->found.data, self->found.count, self->recipe, 16);
+        const char *end = start ? strstr(start, VERSION) : NULL;
+        if (!end || end[sizeof VERSION - 1] != '3')
+            continue;
+        TS_TRY(trispawn_recipe_read(context, self->stored, start,
+                                    (size_t)(end - start) + sizeof VERSION));
+        TS_TRY(trispawn_recipe_set(context, self->stored, varied,
+                                   trispawn_recipe_get(series->call->recipe, varied)));
+        return cli_check_same_recipe(series, self->stored);
     }
-    return TRISPAWN_OK;
+    return cli_invalid("%s is cut off, and no picture beside it says what made the folder",
+                       self->path);
 }
 
-static trispawn_status check(const char *folder, const char *path, const char *wanted) {
-    size_t most = 2 * strlen(wanted); /* a longer file differs within that */
-    char *found = calloc(most + 1, 1);
-    FILE *file = found ? fopen(path, "rb") : NULL;
-    bool read = file && (fread(found, 1, most, file) == most || !ferror(file));
-    trispawn_status status =
-        read ? compare(folder, found, wanted)
-             : cli_fail(TRISPAWN_ERROR_FILE, "cannot read %s: %s", path, strerror(errno));
-    if (file)
-        (void)fclose(file);
-    free(found);
-    return status;
-}
-
-/* Whether a run wrote the manifest, and no run holds it now. */
-static bool is_abandoned(const char *path) {
-    FILE *file = fopen(path, "r+e"); /* NFS locks only what is open for writing */
-    if (!file)
-        return false;
-    bool idle = flock(fileno(file), LOCK_EX | LOCK_NB) == 0, ours = false;
-    for (char line[256]; idle && !ours && fgets(line, sizeof line, file);)
-        ours = strncmp(line, COMMAND, strlen(COMMAND)) == 0;
-    (void)fclose(file);
-    return ours;
-}
-
-static trispawn_status claim(const cli_series *series, const char *text, int *hold) {
-    char path[PATH_MAX], numbered[NAME_MAX + 1];
-    struct stat about;
-    (void)snprintf(path, sizeof path, "%s/%s", series->folder, NAME);
+static trispawn_status write_or_check(claim *self) {
+    cli_series *series = self->series;
+    search work;
     /* In this order, since another shard may write the manifest and then its files meanwhile. */
-    CLI_TRY(find_numbered(series, true, numbered));
-    bool absent = stat(path, &about) != 0 && errno == ENOENT;
-    if (absent && numbered[0])
-        return cli_invalid("%s holds %s, but no %s to say what made it; use another folder",
-                           series->folder, numbered, NAME);
-    if (!absent && is_abandoned(path)) {
-        CLI_TRY(find_numbered(series, false, numbered));
-        absent = !numbered[0];
-    }
-    if (absent) {
-        cli_sink sink;
-        CLI_TRY(cli_sink_open(&sink, series->call->context, path, false));
-        CLI_TRY(cli_sink_close(&sink, cli_sink_write(&sink, text, strlen(text))));
-    }
-    CLI_TRY(check(series->folder, path, text));
-    *hold = open(path, O_RDONLY | O_CLOEXEC);
-    (void)flock(*hold, LOCK_SH);
+    TS_TRY(find_work(series, true, &work));
+    bool absent = ts_inspect(self->path).kind == TS_ABSENT;
+    if (absent && *work.name)
+        return cli_invalid("%s holds %s, but no " CLI_MANIFEST
+                           " to say what made it; use another folder",
+                           series->folder, work.name);
+    TS_TRY(cli_read_file(self->path, MOST_BYTES, &self->found));
+    size_t length = strlen(self->found.data); /* a crash may leave zeros */
+    bool cut = length < self->wanted.count && !strncmp(self->found.data, self->wanted.data, length);
+    TS_TRY(find_work(series, false, &work));
+    if (cut && *work.name)
+        TS_TRY(check_pictures(self));
+    else if (!cut && (*work.name || !strstr(self->found.data, COMMAND) || !is_idle(self->path)))
+        return check_manifest(self);
+    TS_TRY(
+        cli_write_file(series->call->context, self->path, self->wanted.data, self->wanted.count));
+    TS_TRY(cli_check_file(ts_sync(self->path), "sync", self->path));
+    return cli_check_file(ts_sync(series->folder), "sync", series->folder);
+}
+
+static trispawn_status describe(claim *self) {
+    cli_call *call = self->series->call;
+    char flags[FLAGS_BYTES];
+    describe_flags(self->series, "", flags);
+    TS_TRY(trispawn_recipe_set_output(call->context, call->recipe, self->path));
+    TS_TRY(trispawn_recipe_clone(call->context, call->recipe, &self->stored));
+    TS_TRY(cli_recipe_text(call->recipe, &self->recipe));
+    TS_TRY(cli_append(&self->wanted, self->recipe, strlen(self->recipe)));
+    TS_TRY(cli_append(&self->wanted, flags, strlen(flags) + 1));
+    self->wanted.count--;
     return TRISPAWN_OK;
 }
 
-trispawn_status cli_claim_folder(const cli_series *series, int *hold) {
-    char *text;
-    CLI_TRY(make_folders(series->folder));
-    CLI_TRY(describe(series, &text));
-    /* Of two recipes that start at once, one must lose. Shards agree, and need no lock. */
-    int folder = open(series->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    (void)flock(folder, LOCK_EX);
-    trispawn_status status = claim(series, text, hold);
-    (void)close(folder);
-    free(text);
-    return status;
+trispawn_status cli_await_lock(ts_lock lock, bool exclusive, const char *folder) {
+    for (int tries = 1; !ts_try_lock(lock, exclusive); tries++) {
+        if (tries == 100)
+            cli_note("waiting for another run in %s", folder);
+        if (ts_interrupted())
+            return TRISPAWN_CANCELLED;
+        ts_sleep(0.02);
+    }
+    return TRISPAWN_OK;
+}
+
+trispawn_status cli_claim_folder(cli_series *series, ts_lock *lock) {
+    claim self = {.series = series};
+    TS_TRY(cli_check_file(ts_make_folder(series->folder, NULL), "make the folder", series->folder));
+    (void)cli_path_in_set(self.path, series, CLI_MANIFEST);
+    /* Of two recipes that start at once, one must lose. */
+    ts_lock folder = ts_open_lock(series->folder);
+    trispawn_status status = cli_await_lock(folder, true, series->folder);
+    if (status == TRISPAWN_OK)
+        status = describe(&self);
+    if (status == TRISPAWN_OK)
+        status = write_or_check(&self);
+    *lock = ts_open_lock(self.path);
+    (void)ts_try_lock(*lock, false);
+    ts_close_lock(folder);
+    free(self.recipe);
+    free(self.found.data);
+    free(self.wanted.data);
+    trispawn_recipe_destroy(self.stored);
+    TS_TRY(status);
+    trispawn_memory memory = series->requests.frame.memory;
+    TS_TRY(cli_resolve(series->call, &series->requests));
+    series->requests.frame.memory = memory;
+    return cli_await_lock(*lock, series->shard.count == 1, series->folder);
 }

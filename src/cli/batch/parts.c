@@ -1,103 +1,65 @@
-/* Which files of a part are still to be made. A file that has its name is whole, so the folder
- * itself is the only record of progress. */
-#include <dirent.h>
-#include <errno.h>
-#include <fnmatch.h>
-#include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "cli/batch/catalog.h"
-#include "cli/batch/labels.h"
+/* Which files of a part are still to be made. The folder itself is the only record of progress. */
 #include "cli/batch/parts.h"
+
+#include "cli/annotations/coco_files.h"
 #include "cli/batch/tar.h"
 
-/* Where a file system has no nameless files, a killed run leaves the library's hidden ones. */
-static void sweep(const char *folder) {
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return;
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        if (fnmatch(".trispawn-????????????????.part", entry->d_name, 0) == 0)
-            (void)unlinkat(dirfd(listing), entry->d_name, 0);
-    (void)closedir(listing);
+static bool remove_if_staged(void *folder, const char *name) {
+    char path[TS_PATH_BYTES];
+    if (ts_is_staged_name(name) && ts_path_beside(path, folder, name))
+        ts_remove(path);
+    return true;
 }
 
-/* Opens `path`, unless it holds the part's scenes already. It holds fewer if it was the last part
- * of a shorter run. */
-static trispawn_status open_unless_done(trispawn_context *context, const cli_part *part,
-                                        const char *path, uint64_t (*scenes_in)(const char *head),
-                                        trispawn_output **output) {
-    return cli_pictures_in(path, scenes_in) >= part->count
-               ? TRISPAWN_OK
-               : trispawn_output_open(context, path, output);
+/* Where a file system has no nameless files, a killed run leaves hidden ones. */
+static void sweep_beside(char *path) {
+    path[ts_folder_length(path)] = '\0';
+    (void)ts_list_folder(path, remove_if_staged, path);
 }
 
-static uint64_t fragment_pictures(const char *head) {
-    return strtoull(head, NULL, 10);
-}
-
-/* That of a longer run will not do, since a fragment is merged whole. */
-static trispawn_status open_fragment(const cli_series *series, trispawn_context *context,
-                                     cli_part *part) {
-    char path[PATH_MAX];
-    cli_fragment_path(path, series, part->index);
-    if (cli_pictures_in(path, fragment_pictures) == part->count)
-        return TRISPAWN_OK;
-    return trispawn_output_open(context, path, &part->coco);
-}
-
-static trispawn_status open_tar(const cli_series *series, trispawn_context *context,
-                                cli_part *part) {
-    char path[PATH_MAX];
-    (void)snprintf(path, sizeof path, "%s/%06" PRIu64 ".tar", series->folder, part->index);
-    CLI_TRY(open_unless_done(context, part, path, cli_tar_scenes, &part->tar));
-    (void)snprintf(path, sizeof path, "%s/%06" PRIu64 ".json", series->folder, part->index);
-    if (series->labels)
-        CLI_TRY(open_unless_done(context, part, path, cli_labelled_scenes, &part->coco));
-    part->done = !part->tar && !part->coco;
+static trispawn_status open_folders(const cli_series *series, cli_part *part) {
+    bool owns_folder = series->part_size == CLI_FOLDER_PICTURES && series->form != CLI_FORM_FRAMES;
+    bool starts_folder = part->first % CLI_FOLDER_PICTURES == 0;
+    part->fresh = owns_folder;
+    for (cli_kind kind = 0; kind < CLI_KINDS; kind++) {
+        char path[TS_PATH_BYTES];
+        bool made;
+        if (!cli_has_file(series, kind) || (kind > 0 && series->form != CLI_FORM_BY_KIND))
+            continue;
+        path[ts_folder_length(cli_file_path(path, series, part->first, kind))] = '\0';
+        TS_TRY(cli_check_file(ts_make_folder(path, &made), "make the folder", path));
+        part->fresh &= made;
+        if (!made && (owns_folder || (series->shard.count == 1 && starts_folder)))
+            sweep_beside(path);
+    }
     return TRISPAWN_OK;
-}
-
-static trispawn_status open_folder(const cli_series *series, trispawn_context *context,
-                                   cli_part *part) {
-    char path[PATH_MAX];
-    cli_path_in_part(path, series, part->index, "");
-    part->fresh = mkdir(path, 0777) == 0;
-    if (!part->fresh && errno != EEXIST)
-        return cli_fail(TRISPAWN_ERROR_FILE, "cannot make the folder %s: %s", path,
-                        strerror(errno));
-    if (!part->fresh && series->form == CLI_FORM_FOLDERS)
-        sweep(path);
-    if (series->needs_fragments)
-        return open_fragment(series, context, part);
-    cli_path_in_part(path, series, part->index, "labels.json");
-    return series->labels ? open_unless_done(context, part, path, cli_labelled_scenes, &part->coco)
-                          : TRISPAWN_OK;
 }
 
 trispawn_status cli_open_part(const cli_series *series, trispawn_context *context, uint64_t nth,
                               cli_part *part) {
+    char path[TS_PATH_BYTES];
     *part = cli_part_at(series, nth);
     if (cli_is_streamed(series))
         return TRISPAWN_OK;
     if (nth == 0 && series->shard.count == 1) { /* or the hidden files might be another shard's */
-        char fragments[PATH_MAX];
-        cli_fragment_path(fragments, series, 0);
-        *strrchr(fragments, '/') = '\0';
-        sweep(series->folder);
-        sweep(fragments);
+        sweep_beside(cli_fragment_path(path, series, 0));
+        sweep_beside(cli_path_in_set(path, series, ""));
     }
-    return series->form == CLI_FORM_TARS ? open_tar(series, context, part)
-                                         : open_folder(series, context, part);
+    if (series->needs_fragments && !cli_has_fragment(series, part))
+        TS_TRY(trispawn_output_open(context, cli_fragment_path(path, series, part->index),
+                                    &part->fragment));
+    if (series->form != CLI_FORM_TARS)
+        return open_folders(series, part);
+    /* It holds fewer if it was the last of a shorter run. */
+    if (cli_tar_scenes(cli_tar_path(path, series, part->index)) < part->count)
+        TS_TRY(trispawn_output_open(context, path, &part->tar));
+    part->done = !part->tar && !part->fragment;
+    return TRISPAWN_OK;
 }
 
 trispawn_status cli_close_part(trispawn_context *context, cli_part *part, trispawn_status status) {
-    status = cli_sink_close(&(cli_sink){context, part->tar}, status);
-    status = cli_sink_close(&(cli_sink){context, part->coco}, status);
-    part->tar = part->coco = NULL;
+    status = cli_sink_close(&(cli_sink){.context = context, .file = part->tar}, status);
+    status = cli_sink_close(&(cli_sink){.context = context, .file = part->fragment}, status);
+    part->tar = part->fragment = NULL;
     return status;
 }

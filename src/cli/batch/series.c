@@ -1,15 +1,12 @@
-/* How a series is cut into parts, and what its files and categories are called. */
+/* How a series is cut into parts, and what its files are called. */
 #include "cli/batch/series.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
-#include <unistd.h>
 
-#include "cli/batch/text.h"
-
-const char *const cli_annotation_names[CLI_FILE_KINDS] = {
-    [CLI_FILE_IDS] = "ids", [CLI_FILE_COCO] = "coco", [CLI_FILE_YOLO] = "yolo"};
+const cli_kind_row cli_kinds[CLI_KINDS] = {[CLI_PICTURE] = {NULL, ".png", "images/", ".png"},
+                                           [CLI_IDS] = {"ids", ".ids.png", "ids/", ".png"},
+                                           [CLI_COCO] = {"coco", ".json", NULL, NULL},
+                                           [CLI_YOLO] = {"yolo", ".txt", "labels/", ".txt"}};
 
 static uint64_t last_number(const cli_series *series) {
     return series->first + (series->count - 1);
@@ -19,8 +16,8 @@ cli_part cli_part_at(const cli_series *series, uint64_t nth) {
     uint64_t size = series->part_size;
     cli_part part = {.index =
                          series->first / size + series->shard.index + nth * series->shard.count};
-    part.first = CLI_MAX(part.index * size, series->first);
-    part.count = CLI_MIN(size - part.first % size, last_number(series) - part.first + 1);
+    part.first = TS_MAX(part.index * size, series->first);
+    part.count = TS_MIN(size - part.first % size, last_number(series) - part.first + 1);
     return part;
 }
 
@@ -39,57 +36,50 @@ uint64_t cli_shard_pictures(const cli_series *series) {
 }
 
 static char *put_padded(char *to, uint64_t number, ptrdiff_t least) {
-    char digits[TRISPAWN_NUMBER_BYTES];
-    for (ptrdiff_t count = trispawn_format_integer(digits, number) - digits; count < least; count++)
+    char digits[TS_NUMBER_BYTES];
+    for (ptrdiff_t count = ts_format_integer(digits, number) - digits; count < least; count++)
         *to++ = '0';
-    return cli_put(to, digits);
+    return stpcpy(to, digits);
 }
 
-static char *put_name(char *to, uint64_t number, cli_file_kind kind) {
-    static const char *const ENDINGS[CLI_FILE_KINDS] = {".png", ".ids.png", ".json", ".txt"};
-    return cli_put(put_padded(to, number, 6), ENDINGS[kind]);
+char *cli_put_file(char *to, const cli_series *series, uint64_t number, cli_kind kind) {
+    const cli_kind_row *row = &cli_kinds[kind];
+    bool by_kind = series->form == CLI_FORM_BY_KIND;
+    if (by_kind)
+        to = stpcpy(to, row->folder);
+    if (by_kind || series->form == CLI_FORM_FOLDERS)
+        to = stpcpy(put_padded(to, number / CLI_FOLDER_PICTURES, 3), "/");
+    return stpcpy(put_padded(to, number, 6), by_kind ? row->ending_in_folder : row->ending);
 }
 
-void cli_file_name(char name[CLI_NAME_BYTES], uint64_t number, cli_file_kind kind) {
-    *put_name(name, number, kind) = '\0';
+char *cli_path_in_set(char path[TS_PATH_BYTES], const cli_series *series, const char *name) {
+    (void)stpcpy(stpcpy(stpcpy(path, series->folder), "/"), name);
+    return path;
 }
 
-char *cli_put_file(char *to, const cli_series *series, uint64_t number, cli_file_kind kind) {
-    if (series->form == CLI_FORM_FOLDERS)
-        to = cli_put(put_padded(to, number / series->part_size, 3), "/");
-    return put_name(to, number, kind);
+char *cli_file_path(char path[TS_PATH_BYTES], const cli_series *series, uint64_t number,
+                    cli_kind kind) {
+    (void)cli_put_file(strchr(cli_path_in_set(path, series, ""), '\0'), series, number, kind);
+    return path;
 }
 
-char *cli_put_kind(char *to, trispawn_shape kind) {
-    static const char *const NAMES[] = {
-        [TRISPAWN_DISC] = "disc", [TRISPAWN_BOX] = "box", [3] = "triangle", [4] = "square"};
-    if (kind.inner > 0)
-        return trispawn_format_float(cli_put(cli_put_integer(to, "star:", kind.sides), ","),
-                                     kind.inner);
-    return kind.sides < CLI_COUNT_OF(NAMES) ? cli_put(to, NAMES[kind.sides])
-                                            : cli_put_integer(to, "polygon:", kind.sides);
+char *cli_tar_path(char path[TS_PATH_BYTES], const cli_series *series, uint64_t part) {
+    (void)snprintf(path, TS_PATH_BYTES, "%s/%06" PRIu64 ".tar", series->folder, part);
+    return path;
 }
 
-void cli_path_in_part(char path[PATH_MAX], const cli_series *series, uint64_t index,
-                      const char *name) {
-    if (series->form == CLI_FORM_FRAMES)
-        (void)snprintf(path, PATH_MAX, "%s/%s", series->folder, name);
-    else
-        (void)snprintf(path, PATH_MAX, "%s/%03" PRIu64 "/%s", series->folder, index, name);
+void cli_read_ends(const char *path, size_t head_bytes, size_t tail_bytes, cli_ends *ends) {
+    ts_file_info about = ts_inspect(path);
+    FILE *file = about.kind == TS_REGULAR ? ts_open_to_read(path) : NULL;
+    ends->bytes = file ? about.bytes : 0;
+    ends->head_bytes = file ? fread(ends->head, 1, head_bytes, file) : 0;
+    ends->tail_bytes = file ? ts_read_tail(file, ends->tail, tail_bytes) : 0;
+    ends->head[ends->head_bytes] = ends->tail[ends->tail_bytes] = '\0';
+    if (file)
+        (void)fclose(file);
 }
 
-void cli_file_path(char path[PATH_MAX], const cli_series *series, uint64_t number,
-                   cli_file_kind kind) {
-    *cli_put_file(cli_put(cli_put(path, series->folder), "/"), series, number, kind) = '\0';
-}
-
-uint64_t cli_pictures_in(const char *path, uint64_t (*read_head)(const char *head)) {
-    enum { HEAD_BYTES = 512 }; /* a tar's first block */
-    char head[HEAD_BYTES + 1] = "";
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (file < 0)
-        return 0;
-    bool has_head = read(file, head, HEAD_BYTES) > 0;
-    (void)close(file);
-    return has_head ? read_head(head) : 0;
+bool cli_ends_with(const cli_ends *ends, const void *tail, size_t bytes) {
+    return ends->tail_bytes >= bytes &&
+           memcmp(ends->tail + ends->tail_bytes - bytes, tail, bytes) == 0;
 }

@@ -12,50 +12,49 @@ const cli_flag cli_shard_flag = {"shard", "I/N|auto", "0/1",
 /* Slurm numbers its own steps, such as the shell of salloc, from here up. */
 static const uint64_t SLURM_FIRST_OWN_STEP = 0xFFFFFFF0;
 
-static bool is_number(const cli_call *call, const char *text, uint64_t *value) {
-    return text && trispawn_parse_integer(call->context, text, value) == TRISPAWN_OK &&
-           *value <= UINT32_MAX;
+static bool is_number(const char *text, uint64_t *value) {
+    return text && cli_read_integer(text, value) && *value <= UINT32_MAX;
 }
 
-static trispawn_status read_variable(const cli_call *call, const char *name, uint64_t *value) {
+static trispawn_status read_variable(const char *name, uint64_t *value) {
     const char *text = getenv(name);
     if (!text)
         return cli_invalid("--shard auto needs %s, which is not set", name);
-    return is_number(call, text, value)
+    return is_number(text, value)
                ? TRISPAWN_OK
                : cli_invalid("%s is '%s', but must be a whole number", name, text);
 }
 
-static trispawn_status read_rank(const cli_call *call, const char *rank, const char *size,
-                                 const char *local_rank, cli_shard *shard) {
-    CLI_TRY(read_variable(call, rank, &shard->index));
-    CLI_TRY(read_variable(call, size, &shard->count));
+static trispawn_status read_rank(const char *rank, const char *size, const char *local_rank,
+                                 cli_shard *shard) {
+    TS_TRY(read_variable(rank, &shard->index));
+    TS_TRY(read_variable(size, &shard->count));
     if (shard->index >= shard->count)
         return cli_invalid("%s is %" PRIu64 ", but must be less than %s, which is %" PRIu64, rank,
                            shard->index, size, shard->count);
-    return getenv(local_rank) ? read_variable(call, local_rank, &shard->local_rank) : TRISPAWN_OK;
+    return getenv(local_rank) ? read_variable(local_rank, &shard->local_rank) : TRISPAWN_OK;
 }
 
 /* A job's script is told of all the job's tasks, though it is the only one running. */
-static bool started_by_srun(const cli_call *call) {
+static bool started_by_srun(void) {
     uint64_t step;
-    if (is_number(call, getenv("SLURM_STEP_ID"), &step))
+    if (is_number(getenv("SLURM_STEP_ID"), &step))
         return step < SLURM_FIRST_OWN_STEP;
     return getenv("SLURM_PROCID") && !getenv("SLURM_JOB_ID");
 }
 
 /* Each task of an array holds all the ranks that it starts. */
-static trispawn_status nest_in_array(const cli_call *call, cli_shard *shard) {
+static trispawn_status nest_in_array(cli_shard *shard) {
     uint64_t id, count, least = 0, step = 1, most;
-    CLI_TRY(read_variable(call, "SLURM_ARRAY_TASK_ID", &id));
-    CLI_TRY(read_variable(call, "SLURM_ARRAY_TASK_COUNT", &count));
+    TS_TRY(read_variable("SLURM_ARRAY_TASK_ID", &id));
+    TS_TRY(read_variable("SLURM_ARRAY_TASK_COUNT", &count));
     if (getenv("SLURM_ARRAY_TASK_MIN"))
-        CLI_TRY(read_variable(call, "SLURM_ARRAY_TASK_MIN", &least));
+        TS_TRY(read_variable("SLURM_ARRAY_TASK_MIN", &least));
     if (getenv("SLURM_ARRAY_TASK_STEP"))
-        CLI_TRY(read_variable(call, "SLURM_ARRAY_TASK_STEP", &step));
+        TS_TRY(read_variable("SLURM_ARRAY_TASK_STEP", &step));
     uint64_t last = most = least + (count - 1) * step;
     if (getenv("SLURM_ARRAY_TASK_MAX"))
-        CLI_TRY(read_variable(call, "SLURM_ARRAY_TASK_MAX", &most));
+        TS_TRY(read_variable("SLURM_ARRAY_TASK_MAX", &most));
     if (count == 0 || step == 0 || most != last || id < least || id > last || (id - least) % step)
         return cli_invalid("--shard auto needs a Slurm array of evenly spaced tasks, such as "
                            "--array=0-15; for a list of tasks, give --shard I/N");
@@ -66,22 +65,22 @@ static trispawn_status nest_in_array(const cli_call *call, cli_shard *shard) {
 
 /* MPI comes first: within a Slurm job, its ranks inherit the variables of its daemons. A step may
  * have fewer tasks than its job. */
-static trispawn_status read_environment(const cli_call *call, cli_shard *shard) {
+static trispawn_status read_environment(cli_shard *shard) {
     bool in_array = getenv("SLURM_ARRAY_TASK_ID");
     if (getenv("OMPI_COMM_WORLD_RANK"))
-        CLI_TRY(read_rank(call, "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE",
-                          "OMPI_COMM_WORLD_LOCAL_RANK", shard));
+        TS_TRY(read_rank("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE",
+                         "OMPI_COMM_WORLD_LOCAL_RANK", shard));
     else if (getenv("PMI_RANK"))
-        CLI_TRY(read_rank(call, "PMI_RANK", "PMI_SIZE",
-                          getenv("MPI_LOCALRANKID") ? "MPI_LOCALRANKID" : "SLURM_LOCALID", shard));
-    else if (started_by_srun(call))
-        CLI_TRY(read_rank(call, "SLURM_PROCID",
-                          getenv("SLURM_STEP_NUM_TASKS") ? "SLURM_STEP_NUM_TASKS" : "SLURM_NTASKS",
-                          "SLURM_LOCALID", shard));
+        TS_TRY(read_rank("PMI_RANK", "PMI_SIZE",
+                         getenv("MPI_LOCALRANKID") ? "MPI_LOCALRANKID" : "SLURM_LOCALID", shard));
+    else if (started_by_srun())
+        TS_TRY(read_rank("SLURM_PROCID",
+                         getenv("SLURM_STEP_NUM_TASKS") ? "SLURM_STEP_NUM_TASKS" : "SLURM_NTASKS",
+                         "SLURM_LOCALID", shard));
     else if (!in_array && !getenv("SLURM_JOB_ID"))
         return cli_invalid("--shard auto finds no rank: start it with mpirun, with srun "
                            "or in a Slurm array, or give --shard I/N");
-    return in_array ? nest_in_array(call, shard) : TRISPAWN_OK;
+    return in_array ? nest_in_array(shard) : TRISPAWN_OK;
 }
 
 trispawn_status cli_read_shard(const cli_call *call, cli_shard *shard) {
@@ -90,13 +89,13 @@ trispawn_status cli_read_shard(const cli_call *call, cli_shard *shard) {
     if (!text)
         return TRISPAWN_OK;
     if (strcasecmp(text, "auto") == 0)
-        return read_environment(call, shard);
+        return read_environment(shard);
     const char *slash = strchr(text, '/');
     char *index = strndup(text, strcspn(text, "/"));
     if (!index)
         return cli_no_memory();
-    bool valid = slash && is_number(call, index, &shard->index) &&
-                 is_number(call, slash + 1, &shard->count) && shard->index < shard->count;
+    bool valid = slash && is_number(index, &shard->index) && is_number(slash + 1, &shard->count) &&
+                 shard->index < shard->count;
     free(index);
     return valid
                ? TRISPAWN_OK
@@ -113,7 +112,7 @@ trispawn_status cli_set_up_shard(cli_call *call) {
     trispawn_context_desc *desc = &call->context_desc;
     cli_shard shard;
     int32_t gpus;
-    CLI_TRY(cli_read_shard(call, &shard));
+    TS_TRY(cli_read_shard(call, &shard));
     const char *seed = cli_value(call, "seed");
     if (shard.count > 1 && seed && strcasecmp(seed, "random") == 0)
         return cli_invalid("--seed random would give each shard another seed; give them one");

@@ -21,8 +21,8 @@ static void put_octal(char *field, size_t bytes, uint64_t value) {
         field[i] = (char)('0' + value % 8);
 }
 
-trispawn_status cli_tar_add(cli_spool *tar, uint64_t scenes, const char *name, const void *data,
-                            size_t bytes) {
+trispawn_status cli_tar_add(cli_ordered_buffer *tar, uint64_t scenes, const char *name,
+                            const void *data, size_t bytes) {
     if ((uint64_t)bytes >> 33)
         return cli_fail(TRISPAWN_ERROR_FILE, "%s is past a tar's limit of 8 GiB a file", name);
     header head = {.mode = "0000644",
@@ -39,15 +39,19 @@ trispawn_status cli_tar_add(cli_spool *tar, uint64_t scenes, const char *name, c
     for (size_t i = 0; i < sizeof head; i++)
         sum += ((const unsigned char *)&head)[i];
     put_octal(head.checksum, sizeof head.checksum, sum);
-    CLI_TRY(cli_spool_write(tar, &head, sizeof head));
-    CLI_TRY(cli_spool_write(tar, data, bytes));
-    return cli_spool_write(tar, ZEROS, -bytes % CLI_TAR_BLOCK);
+    TS_TRY(cli_ordered_write(tar, &head, sizeof head));
+    TS_TRY(cli_ordered_write(tar, data, bytes));
+    return cli_ordered_write(tar, ZEROS, -bytes % CLI_TAR_BLOCK);
 }
 
-trispawn_status cli_tar_end(cli_spool *tar) {
-    return cli_spool_write(tar, ZEROS, sizeof ZEROS);
+trispawn_status cli_tar_end(cli_ordered_buffer *tar) {
+    return cli_ordered_write(tar, ZEROS, sizeof ZEROS);
 }
 
-uint64_t cli_tar_scenes(const char *head) {
-    return strtoull(head + offsetof(header, scenes), NULL, 8);
+/* No member has so many zeros in a row as the end does. */
+uint64_t cli_tar_scenes(const char *path) {
+    cli_ends ends;
+    cli_read_ends(path, CLI_TAR_BLOCK, sizeof ZEROS, &ends);
+    bool whole = ends.bytes % CLI_TAR_BLOCK == 0 && cli_ends_with(&ends, ZEROS, sizeof ZEROS);
+    return whole ? strtoull(ends.head + offsetof(header, scenes), NULL, 8) : 0;
 }

@@ -2,9 +2,9 @@
 #ifndef CLI_BATCH_WORKER_H
 #define CLI_BATCH_WORKER_H
 
-#include "cli/batch/dealer.h"
+#include "cli/batch/scheduler.h"
 
-/* Makes lots until none is left. A failure stops the dealer. */
-void cli_work(cli_dealer *dealer, const trispawn_context_desc *desc);
+/* Makes work items until none is left. A failure stops the scheduler. */
+void cli_work(cli_scheduler *scheduler, const trispawn_context_desc *desc);
 
 #endif

@@ -5,7 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "cli/tables/readers.h"
 
@@ -18,7 +17,7 @@ typedef struct row {
     size_t names, good;   /* cells that repeat their column's name; cells that were read */
     bool hashed;          /* its first cell starts with '#', in quotes or not */
     bool doubtful;        /* it starts as "#1," does, which is a label or a row commented out */
-    uint64_t texts;       /* a bit for each later column that has a word in the first row */
+    uint64_t texts;       /* a bit for each extra column that has a word in the first row */
     csv_column bad;       /* the first whose cell is no good, or CSV_COLUMNS */
     char bad_text[40];
     float values[CSV_COLUMNS];
@@ -45,11 +44,15 @@ static bool read_cell(reader *csv, csv_column column, const char *cell, size_t l
     uint32_t color;
     if (strlen(cell) != length)
         return false;
+    if (column == CSV_LIFE && strcmp(cell, "inf") == 0) {
+        values[column] = INFINITY;
+        return true;
+    }
     if (column != CSV_COLOR)
-        return csv_read_number(cell, column == CSV_OPACITY, csv->line, &csv->marks,
-                               &values[column]) &&
+        return csv_read_number(cell, column == CSV_OPACITY && !csv->header->opacity_scale,
+                               csv->line, &csv->marks, &values[column]) &&
                (!csv_is_channel(column) || csv_is_level(values[column]));
-    if (trispawn_parse_color(csv->into->context, cell, &color) != TRISPAWN_OK)
+    if (!ts_scan_color(&cell, &color) || !ts_scan_end(&cell))
         return false;
     for (int c = 0; c < 3; c++)
         values[CSV_RED + c] = (float)(color >> (16 - 8 * c) & 255);
@@ -60,11 +63,11 @@ static void take_bad_cell(reader *csv, csv_column column, const char *cell) {
     row *current = &csv->current;
     current->names += csv_column_named(csv->header, cell) == column;
     current->values[column] = NAN;
-    /* Users have columns of their own by the names that later releases add, such as "shape". */
-    if (column >= CSV_LATER && csv->into->table->all.particles.count == 0 &&
-        isalpha((unsigned char)*cell) && isfinite(strtod(cell, NULL))) {
+    /* Users have columns of their own by the rarer of our names, such as "phase". */
+    if (column >= CSV_EXTRA && csv->into->table->all.count == 0 && isalpha((unsigned char)*cell) &&
+        isfinite(strtod(cell, NULL))) {
         current->texts |= 1ULL << column;
-    } else if (current->bad == CSV_COLUMNS && column != CSV_LAYER) {
+    } else if (current->bad == CSV_COLUMNS && column != CSV_LAYER && !csv_is_of_motion(column)) {
         current->bad = column;
         (void)snprintf(current->bad_text, sizeof current->bad_text, "%s", cell);
     }
@@ -98,7 +101,7 @@ static trispawn_status keep_row(reader *csv, const row *current) {
     if (current->doubtful && csv->has_plain_row)
         return TRISPAWN_OK;
     if (!current->doubtful && !csv->has_plain_row)
-        csv->into->table->all.particles.count = 0;
+        csv->into->table->all.count = 0;
     csv->has_plain_row |= !current->doubtful;
     for (uint64_t rest = current->texts; rest; rest &= rest - 1) {
         csv_column column = __builtin_ctzll(rest);
@@ -185,7 +188,7 @@ static trispawn_status take_line(reader *csv, const char *text, size_t bytes) {
         bytes = !csv->in_comment;
     }
     size_t used = csv_parse(&csv->parser, text, bytes, take_cell, take_row, csv);
-    CLI_TRY(csv->status);
+    TS_TRY(csv->status);
     if (used < bytes)
         return csv_error(&csv->parser) == CSV_EPARSE ? bad_quotes(csv) : cli_no_memory();
     if (csv_get_buffer_size(&csv->parser) > MAX_CELL_BYTES)
@@ -214,7 +217,7 @@ static trispawn_status take_lines(reader *csv, size_t *start) {
         if (end == csv->bytes && *start > 0)
             break;
         end += end < csv->bytes;
-        CLI_TRY(take_line(csv, csv->block + *start, end - *start));
+        TS_TRY(take_line(csv, csv->block + *start, end - *start));
         *start = end;
     }
     return TRISPAWN_OK;
@@ -222,19 +225,17 @@ static trispawn_status take_lines(reader *csv, size_t *start) {
 
 /* The first block has been read, and holds the header. */
 static trispawn_status read_rows(reader *csv) {
-    struct stat about = {0};
-    (void)fstat(fileno(csv->into->file), &about);
-    double total = (double)about.st_size, done = 0;
+    double total = (double)ts_inspect_open(csv->into->file).bytes, done = 0;
     for (size_t start = csv->header->offset; csv->bytes > 0; start = 0) {
-        CLI_TRY(take_lines(csv, &start));
+        TS_TRY(take_lines(csv, &start));
         done += (double)start;
         if (cli_progress("reading", done <= total ? done / total : 0))
             return TRISPAWN_CANCELLED;
-        CLI_TRY(read_block(csv, start));
+        TS_TRY(read_block(csv, start));
     }
     if (csv_fini(&csv->parser, take_cell, take_row, csv) != 0)
         return bad_quotes(csv);
-    CLI_TRY(csv->status);
+    TS_TRY(csv->status);
     if (csv->first_doubtful_line && csv->has_plain_row)
         csv_add_note(&csv->into->header,
                      "has rows that start with '#', as on line %" PRIu64
@@ -246,15 +247,15 @@ static trispawn_status read_rows(reader *csv) {
 static trispawn_status read_table(reader *csv) {
     csv->bytes = csv->into->start_bytes;
     memcpy(csv->block, csv->into->start, csv->bytes);
-    CLI_TRY(read_block(csv, 0));
+    TS_TRY(read_block(csv, 0));
     if (csv->bytes == 0)
         return cli_fail(TRISPAWN_ERROR_FILE, "%s is empty", csv->name);
-    CLI_TRY(csv_find_header(csv->block, csv->bytes, csv->name, &csv->into->header));
+    TS_TRY(csv_find_header(csv->block, csv->bytes, csv->name, &csv->into->header));
     if (csv->header->offset == BLOCK_BYTES)
         return csv_fail(csv->name, csv->header->line, "the header must end within %d bytes",
                         BLOCK_BYTES);
     csv->line = csv->header->line;
-    CLI_TRY(cli_begin_table(csv->into));
+    TS_TRY(cli_begin_table(csv->into));
     (void)csv_init(&csv->parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL | CSV_APPEND_NULL);
     csv_set_delim(&csv->parser, (unsigned char)csv->header->delimiter);
     csv_set_blk_size(&csv->parser, 1 << 16);

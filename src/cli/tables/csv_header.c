@@ -14,7 +14,7 @@ typedef struct candidate {
     uint32_t aliases; /* that were seen */
     csv_column repeated;
     bool too_wide;
-    char ignored[128], strange_unit[40];
+    char strange_unit[40];
 } candidate;
 
 static void take_name(void *data, size_t length, void *user) {
@@ -33,11 +33,11 @@ static void take_name(void *data, size_t length, void *user) {
     if (column < CSV_COLUMNS) {
         line->repeated = header->present >> column & 1 ? column : line->repeated;
         header->present |= 1ULL << column;
-        if (!csv_has_our_unit(column, cell))
+        if (!csv_take_unit(header, column, cell))
             (void)snprintf(line->strange_unit, sizeof line->strange_unit, "%s", cell);
     } else if (length) {
-        size_t used = strlen(line->ignored);
-        (void)snprintf(line->ignored + used, sizeof line->ignored - used, "%s'%s'",
+        size_t used = strlen(header->ignored);
+        (void)snprintf(header->ignored + used, sizeof header->ignored - used, "%s'%s'",
                        used ? ", " : "", cell);
     }
 }
@@ -49,6 +49,8 @@ static trispawn_status split_once(const char *text, size_t bytes, char delimiter
     header->delimiter = delimiter;
     header->present = 0;
     header->cell_count = 0;
+    header->color_scale = header->opacity_scale = 0;
+    header->ignored[0] = '\0';
     (void)csv_init(&parser, CSV_APPEND_NULL);
     csv_set_delim(&parser, (unsigned char)delimiter);
     csv_set_blk_size(&parser, bytes + 2);
@@ -63,7 +65,7 @@ static trispawn_status split_once(const char *text, size_t bytes, char delimiter
 static trispawn_status split_line(const char *text, size_t bytes, char delimiter,
                                   csv_header *header, candidate *line) {
     header->aliases = 0;
-    CLI_TRY(split_once(text, bytes, delimiter, header, line));
+    TS_TRY(split_once(text, bytes, delimiter, header, line));
     header->aliases = csv_choose_aliases(line->aliases, header->present);
     return header->aliases ? split_once(text, bytes, delimiter, header, line) : TRISPAWN_OK;
 }
@@ -84,7 +86,7 @@ static bool has_all(const csv_header *header, uint64_t columns) {
 }
 
 static bool is_complete(const csv_header *header) {
-    return has_all(header, CSV_BITS(X, RADIUS)) || has_all(header, CSV_BITS(X0, Y2));
+    return has_all(header, CSV_BITS(X, Y)) || has_all(header, CSV_BITS(X0, Y2));
 }
 
 static const char *first_name(uint64_t columns) {
@@ -111,24 +113,18 @@ static trispawn_status check(const candidate *line, const char *name) {
         return csv_fail(name, header->line, "there are two columns named %s",
                         csv_spelling_of(header, line->repeated));
     if (*line->strange_unit)
-        return csv_fail(name, header->line,
-                        "the column '%s' must be in pixels, degrees, 0-255 for a colour, or 0-1 "
-                        "for opacity",
-                        line->strange_unit);
+        return csv_fail(
+            name, header->line,
+            "the column '%s' must be in pixels, degrees or frames, or as a colour or an "
+            "opacity run 0-1 or 0-255",
+            line->strange_unit);
     uint64_t wanted = triangles ? CSV_BITS(OPACITY, Y2) : CSV_BITS(X, BLUE);
     /* A column of the other kind of table is just an extra one. */
     csv_keep_only(header, wanted | (triangles ? CSV_BITS(LAYER, COLOR) : ~CSV_BITS(X, Y2)));
     uint64_t channels = CSV_BITS(RED, BLUE);
-    uint64_t absent =
-        wanted & ~header->present & ~(header->present >> CSV_COLOR & 1 ? channels : 0);
-    /* An absent column may be one of the others, under a name that we do not know. */
-    if (absent & channels && (header->present & channels || *line->ignored))
+    if (header->present & channels && !has_all(header, channels))
         return csv_fail(name, header->line, "there is no column named %s",
-                        first_name(absent & channels));
-    if (absent && *line->ignored)
-        csv_add_note(header, "has no column named %s, which takes its default; ignored: %s",
-                     first_name(absent >> CSV_OPACITY & 1 ? 1ULL << CSV_OPACITY : absent),
-                     line->ignored);
+                        first_name(channels & ~header->present));
     return TRISPAWN_OK;
 }
 
@@ -139,7 +135,7 @@ typedef struct near_miss {
 } near_miss;
 
 static trispawn_status lacks_column(uint64_t present, const char *name, uint64_t line) {
-    uint64_t needed = present & CSV_BITS(X0, Y2) ? CSV_BITS(X0, Y2) : CSV_BITS(X, RADIUS);
+    uint64_t needed = present & CSV_BITS(X0, Y2) ? CSV_BITS(X0, Y2) : CSV_BITS(X, Y);
     return csv_fail(name, line, "there is no column named %s", first_name(needed & ~present));
 }
 
@@ -160,7 +156,7 @@ static trispawn_status search(const char *text, size_t bytes, const char *delimi
         size_t length = strcspn(text + start, "\r\n");
         for (const char *delimiter = delimiters; length && *delimiter; delimiter++) {
             candidate line;
-            CLI_TRY(split_line(text + start, length, *delimiter, header, &line));
+            TS_TRY(split_line(text + start, length, *delimiter, header, &line));
             if (is_complete(header)) {
                 header->offset = start + length;
                 if (miss->numbers_line && miss->numbers_line < header->line)
@@ -189,16 +185,16 @@ trispawn_status csv_find_header(const char *text, size_t bytes, const char *name
                         name);
     near_miss miss = {0};
     header->offset = 0;
-    CLI_TRY(search(text, bytes, ",;\t|", name, header, &miss));
+    TS_TRY(search(text, bytes, ",;\t|", name, header, &miss));
     /* Spaces come last, because a title has them too. */
     if (!header->offset && !miss.present)
-        CLI_TRY(search(text, bytes, " ", name, header, &miss));
+        TS_TRY(search(text, bytes, " ", name, header, &miss));
     return header->offset ? TRISPAWN_OK : no_header(&miss, name);
 }
 
 trispawn_status csv_read_names(const char *names, const char *name, csv_header *header) {
     candidate line;
     header->line = 0;
-    CLI_TRY(split_line(names, strlen(names), ',', header, &line));
+    TS_TRY(split_line(names, strlen(names), ',', header, &line));
     return is_complete(header) ? check(&line, name) : lacks_column(header->present, name, 0);
 }

@@ -19,11 +19,11 @@ static const struct {
 enum { WORD_BYTES = 32 };
 
 const trispawn_attribute *csv_attribute_of(csv_column column) {
-    if (column > CSV_OPACITY && column < CSV_LATER)
+    if (column > CSV_OPACITY && column < CSV_EXTRA)
         return NULL;
     const trispawn_attribute *attribute =
-        trispawn_attribute_at(column < CSV_LATER ? column : column - CSV_LATER + CSV_OPACITY + 1);
-    return attribute && attribute->drawn ? attribute : NULL;
+        trispawn_attribute_at(column < CSV_EXTRA ? column : column - CSV_EXTRA + CSV_OPACITY + 1);
+    return attribute;
 }
 
 const char *csv_column_name(csv_column column) {
@@ -45,7 +45,7 @@ static const char *squeeze(const char *text, const char *ends, char *word, size_
 }
 
 const char *csv_spelling_of(const csv_header *header, csv_column column) {
-    for (size_t i = 0; i < CLI_COUNT_OF(ALIASES); i++)
+    for (size_t i = 0; i < TS_COUNT_OF(ALIASES); i++)
         if (header->aliases >> i & 1 && ALIASES[i].column == column)
             return ALIASES[i].name;
     return csv_column_name(column);
@@ -54,7 +54,7 @@ const char *csv_spelling_of(const csv_header *header, csv_column column) {
 uint32_t csv_alias_named(const char *cell) {
     char word[WORD_BYTES];
     (void)squeeze(cell, "([", word, sizeof word);
-    for (size_t i = 0; i < CLI_COUNT_OF(ALIASES); i++)
+    for (size_t i = 0; i < TS_COUNT_OF(ALIASES); i++)
         if (strcmp(word, ALIASES[i].name) == 0)
             return 1u << i;
     return 0;
@@ -90,19 +90,19 @@ csv_column csv_column_named(const csv_header *header, const char *cell) {
 }
 
 /* "angle (deg)" is an angle; "angle (rad)" must not be taken for one. */
-bool csv_has_our_unit(csv_column column, const char *cell) {
-    static const char *const UNITS[] = {
-        "px", "pixels", "deg", "degrees", "\xC2\xB0", "deg/frame", "degrees/frame", "0-255", "0-1"};
+bool csv_take_unit(csv_header *header, csv_column column, const char *cell) {
+    static const float SCALES[] = {1, 255, 100, 100};
     const char *bracket = strpbrk(cell, "([");
     char unit[16];
     if (!bracket || column == CSV_COLOR)
         return true;
     (void)squeeze(bracket + 1, ")]", unit, sizeof unit);
     bool is_channel = CSV_BITS(RED, BLUE) >> column & 1;
-    if (strcmp(unit, is_channel ? "0-1" : "0-255") == 0)
-        return false;
-    for (size_t i = 0; i < CLI_COUNT_OF(UNITS); i++)
-        if (strcmp(unit, UNITS[i]) == 0)
-            return true;
-    return false;
+    int scale = ts_find_choice(unit, is_channel ? "0-1|0-255" : "0-1|0-255|0-100|%");
+    if (is_channel || column == CSV_OPACITY) {
+        *(is_channel ? &header->color_scale : &header->opacity_scale) = SCALES[TS_MAX(scale, 0)];
+        return scale >= 0;
+    }
+    return ts_find_choice(unit, "px|pixels|deg|degrees|\xC2\xB0|frames|px/frame|deg/frame|"
+                                "degrees/frame|0-1") >= 0;
 }

@@ -15,7 +15,7 @@ char *csv_trim(char *cell, size_t *length) {
     static const char *const BLANKS[] = {" ", "\t", "\xC2\xA0", "\xEF\xBB\xBF", "\x1A"};
     bool plain =
         *length == 0 || ((signed char)cell[0] > ' ' && (signed char)cell[*length - 1] > ' ');
-    for (size_t i = 0; !plain && i < CLI_COUNT_OF(BLANKS);) {
+    for (size_t i = 0; !plain && i < TS_COUNT_OF(BLANKS);) {
         size_t size = strlen(BLANKS[i]);
         bool first = size <= *length && memcmp(cell, BLANKS[i], size) == 0;
         bool last = size <= *length && memcmp(cell + *length - size, BLANKS[i], size) == 0;
@@ -51,7 +51,7 @@ static size_t group_separator(const char *at) {
     if (*at == '.' || *at == ',')
         return strpbrk(at + 1, ".,") != NULL;
     size_t length = 0;
-    for (size_t i = 0; i < CLI_COUNT_OF(SPACES); i++)
+    for (size_t i = 0; i < TS_COUNT_OF(SPACES); i++)
         length += starts_with(at, SPACES[i]);
     return length;
 }

@@ -24,8 +24,9 @@ typedef enum csv_column {
     CSV_Y2,
     CSV_LAYER,
     CSV_COLOR, /* all three channels in one cell */
-    CSV_LATER, /* the first of the attributes after opacity, which follow in their own order */
-    CSV_COLUMNS = 63 /* their number, and a column that is ignored */
+    CSV_EXTRA, /* the first of the attributes after opacity, which follow in their own order */
+    CSV_LIFE = CSV_EXTRA + 3, /* the one that may be infinite */
+    CSV_COLUMNS = 63          /* their number, and a column that is ignored */
 } csv_column;
 
 #define CSV_BITS(first, last) ((2ULL << CSV_##last) - (1ULL << CSV_##first))
@@ -39,7 +40,9 @@ typedef struct csv_header {
     size_t cell_count; /* up to the last that has a name */
     uint64_t present;  /* a bit for each csv_column */
     uint32_t aliases;  /* a bit for each of the other names of columns that it goes by */
-    char note[512];    /* for the user, once the file has been read; or "" */
+    float color_scale, opacity_scale; /* as a unit states it, or 0 */
+    char ignored[128];                /* the names of the other columns */
+    char note[512];                   /* for the user, once the file has been read; or "" */
     uint8_t column_of[CSV_MAX_CELLS];
 } csv_header;
 
@@ -54,7 +57,7 @@ const char *csv_spelling_of(const csv_header *header, csv_column column);
 
 /* The column that a header's cell names, and whether the unit after the name, if any, is ours. */
 csv_column csv_column_named(const csv_header *header, const char *cell);
-bool csv_has_our_unit(csv_column column, const char *cell);
+bool csv_take_unit(csv_header *header, csv_column column, const char *cell);
 
 /* The bit of the alias that a cell is, or 0. */
 uint32_t csv_alias_named(const char *cell);

@@ -90,13 +90,13 @@ static trispawn_status parse_header(array *npy) {
 
 static trispawn_status read_header(array *npy) {
     uint8_t version[2], length[4] = {0};
-    CLI_TRY(take(npy, version, sizeof version));
+    TS_TRY(take(npy, version, sizeof version));
     if (version[0] < 1 || version[0] > 3)
         return refuse(npy, "is of a version of NPY other than 1, 2 and 3");
-    CLI_TRY(take(npy, length, version[0] == 1 ? 2 : 4));
+    TS_TRY(take(npy, length, version[0] == 1 ? 2 : 4));
     if (length[2] || length[3])
         return refuse(npy, "has a header past the limit of 64 KiB");
-    CLI_TRY(take(npy, npy->header, (size_t)length[1] << 8 | length[0]));
+    TS_TRY(take(npy, npy->header, (size_t)length[1] << 8 | length[0]));
     return parse_header(npy);
 }
 
@@ -129,16 +129,17 @@ static trispawn_status take_row(const array *npy, const uint8_t *row) {
         if (column == CSV_COLUMNS)
             continue;
         float value = values[column] = number_in(row, &npy->fields[i]);
-        if (csv_is_channel(column) ? !csv_is_level(value) : !isfinite(value))
+        if (csv_is_channel(column) ? !csv_is_level(value)
+                                   : !isfinite(value) && !csv_is_of_motion(column))
             return cli_fail(TRISPAWN_ERROR_FILE, "%s, row %" PRIu64 ": %s is %g, but must be %s",
-                            npy->reader->name, npy->reader->table->all.particles.count + 1,
+                            npy->reader->name, npy->reader->table->all.count + 1,
                             csv_spelling_of(header, column), value, csv_rule_of(column));
     }
     return cli_append_row(npy->reader, values);
 }
 
 static trispawn_status read_array(array *npy) {
-    CLI_TRY(read_header(npy));
+    TS_TRY(read_header(npy));
     const csv_header *header = &npy->reader->header;
     for (size_t i = 0; i < header->cell_count; i++) {
         csv_column column = header->column_of[i];
@@ -149,14 +150,14 @@ static trispawn_status read_array(array *npy) {
                             "%s: the field %s must be float32, float64 or an integer",
                             npy->reader->name, csv_spelling_of(header, column));
     }
-    CLI_TRY(cli_begin_table(npy->reader));
+    TS_TRY(cli_begin_table(npy->reader));
     for (uint64_t done = 0, count; done < npy->rows; done += count) {
-        count = CLI_MIN(npy->rows - done, BLOCK_BYTES / CLI_MAX(npy->row_bytes, 1));
+        count = TS_MIN(npy->rows - done, BLOCK_BYTES / TS_MAX(npy->row_bytes, 1));
         if (cli_progress("reading", (double)done / (double)npy->rows))
             return TRISPAWN_CANCELLED;
-        CLI_TRY(take(npy, npy->block, count * npy->row_bytes));
+        TS_TRY(take(npy, npy->block, count * npy->row_bytes));
         for (size_t i = 0; i < count; i++)
-            CLI_TRY(take_row(npy, npy->block + i * npy->row_bytes));
+            TS_TRY(take_row(npy, npy->block + i * npy->row_bytes));
     }
     return getc(npy->reader->file) == EOF ? TRISPAWN_OK
                                           : refuse(npy, "goes on past the end of its array");

@@ -1,0 +1,10 @@
+#ifndef TS_CLI_RENDER_H
+#define TS_CLI_RENDER_H
+
+#include "cli/cli.h"
+
+bool cli_is_picture_name(const char *path);
+/* Draws the call's recipe into a file of the format that its name gives. */
+trispawn_status cli_write_picture(cli_call *call, const char *path);
+
+#endif
