@@ -14,5 +14,5 @@ $(eval $(call program,tests/draw/test_cimg_other.cpp,$(BUILD)/tests/support.a,-l
 $(OBJ)/tests/draw/test_cimg_other.cpp.o: tests/draw/test_cimg.cpp $(BUILD)/settings | $(BUILD)/have/test
 	@mkdir -p $(@D)
 	$(call say,CXX,$< with the other CImg)
-	$(CXX) -isystem $(OTHER_CIMG_INCLUDE) $(ALL_CXXFLAGS) -c $< -o $@
+	$(CXX) $(call system_includes,$(OTHER_CIMG_INCLUDE)) $(ALL_CXXFLAGS) -c $< -o $@
 endif

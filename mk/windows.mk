@@ -122,6 +122,6 @@ $(BUILD)/tests/test_frozen_recipes.exe: tests/recipe/test_frozen_recipes.c tests
 $(BUILD)/tests/cimg.exe: samples/cimg.cpp $(ZIPPED).zip
 	@mkdir -p $(@D)
 	$(call say,CXX,$<)
-	$(CXX) -isystem $(CIMG_INCLUDE) $(WARNINGS) $(USE_ZIP) -O0
+	$(CXX) -idirafter $(CIMG_INCLUDE) $(WARNINGS) $(USE_ZIP) -O0
 
 endif
