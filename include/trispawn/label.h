@@ -12,8 +12,9 @@
 
 /* Draws pictures as trispawn_draw_layers does, and id maps of the shapes that can be seen in them.
  * A shape whose removal would change no pixel by more than 2 levels is left out of the map, where
- * it then occludes nothing. Opaque sprites of a set, or shapes of random colours, are not searched
- * unless another layer is. The frames have one size, count and memory, where the work runs.
+ * it then occludes nothing; one that lies on another such shape may stay. Opaque sprites of a set,
+ * or shapes of random colours, are not searched unless another layer is. The frames have one size,
+ * count and memory, where the work runs.
  *
  * `pieces` is NULL, or gets the id map in which piece k of a wrapped shape has its id plus k times
  * the layers' counts together. Piece 0 holds the shape's centre. It may be `ids` itself. */

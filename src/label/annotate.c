@@ -57,18 +57,50 @@ static trispawn_status judge(annotation *self, ts_sight_step step, uint32_t *any
     return on_gpu ? ts_gpu_wait(context) : TRISPAWN_OK;
 }
 
-static trispawn_status drop_unseen(annotation *self, int rounds) {
+static trispawn_status compare_without(annotation *self, uint32_t verdicts) {
     ts_draw_job redrawn = self->pictures;
     redrawn.frame = self->sight.other;
+    if (self->before.pixels)
+        TS_TRY(ts_copy_frame(redrawn.context, &redrawn.frame, &self->before));
+    TS_TRY(draw_without(self, redrawn, verdicts));
+    return sight(self, TS_COMPARE);
+}
+
+/* Whether a shape may cover most of what lies under it. */
+static bool can_hide(const ts_draw_job *job) {
+    for (const ts_layer *layer = job->layers; layer < job->layers + job->layer_count; layer++)
+        if (layer->style.blend != TRISPAWN_BLEND_ADD && layer->style.fill != TRISPAWN_FILL_SOFT &&
+            (!layer->spawns || ts_sampler_of(&layer->scene.opacity).most > 0.5f))
+            return true;
+    return false;
+}
+
+/* The GPU is not asked. */
+static bool may_have_suspects(const annotation *self) {
+    const ts_sight_job *work = &self->sight;
+    bool any = self->ids.backend == TRISPAWN_MEMORY_DEVICE;
+    for (size_t i = 0; !any && i < (size_t)work->ids.count * work->count; i++)
+        any = work->sightings[i].verdict == TS_SUSPECT;
+    return any;
+}
+
+/* A dropped shape's pixels go to a shape that stays, which must look the same there. So occluded
+ * shapes are left out too, and suspects that prove visible are put back for a second look. */
+static trispawn_status compare_suspects(annotation *self) {
+    const uint32_t unproved = 1 << TS_SUSPECT | 1 << TS_OCCLUDED;
+    if (!can_hide(&self->pictures))
+        return compare_without(self, 1 << TS_SUSPECT);
+    TS_TRY(compare_without(self, unproved));
+    return may_have_suspects(self) ? compare_without(self, unproved) : TRISPAWN_OK;
+}
+
+static trispawn_status drop_unseen(annotation *self, int rounds) {
     for (uint32_t any = 1; rounds-- > 0;) {
         TS_TRY(sight(self, TS_COUNT_EDGES));
         TS_TRY(judge(self, TS_FIND_SUSPECTS, &any));
         if (!any)
             break;
-        if (self->before.pixels)
-            TS_TRY(ts_copy_frame(redrawn.context, &redrawn.frame, &self->before));
-        TS_TRY(draw_without(self, redrawn, 1 << TS_SUSPECT));
-        TS_TRY(sight(self, TS_COMPARE));
+        TS_TRY(compare_suspects(self));
         TS_TRY(judge(self, TS_DROP_SUSPECTS, &any));
         if (!any)
             break;

@@ -312,6 +312,21 @@ def test_only_shapes_that_can_be_seen_are_annotated(trispawn, device, look):
                 assert np.abs(pixels(without) - whole).max() > 2
 
 
+@pytest.mark.parametrize("rule", ["sharp", "smooth"])
+@pytest.mark.parametrize("veil", [[], ["--layer=b", "--count=1", "--opacity=0.002"]])
+def test_a_shape_that_is_left_out_gives_its_pixels_to_one_of_its_colour(
+    trispawn, device, rule, veil
+):
+    crowd = ["--size=256x256", "--layer=a", "--count=300", "--color=palette:pastel", "--opacity=1"]
+    batch = ["batch", "--scenes=12", "--device", device]
+    trispawn(*batch, "--rule", rule, "--annotate=ids", *crowd, *veil, "-o", "set")
+    trispawn(*batch, "--rule=sharp", *crowd, "-o", "colours")
+    for k in range(12):
+        ids = pixels(f"set/000/{k:06}.ids.png")[..., :3] @ [1, 256, 65536]
+        colours = pixels(f"colours/000/{k:06}.png")[..., :3] @ [1, 256, 65536]
+        assert len(np.unique(ids << 24 | colours)) == len(np.unique(ids)) > 50
+
+
 def test_a_veil_that_cannot_be_seen_hides_no_label(trispawn, device):
     below = ["--size=96x64", "--layer=a", "--count=9", "--radius=5..9", "--color=red"]
     veil = ["--layer=b", "--count=3", "--radius=300", "--opacity=0.002"]
