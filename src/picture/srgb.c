@@ -73,15 +73,19 @@ static void light_of(const conversion *work, const float samples[3], float light
 static bool acts_as(const conversion *work, const ts_color_space *known) {
     static const float LEVELS[] = {0, 12, 40, 96, 176, 255};
     const size_t count = TS_COUNT_OF(LEVELS);
+    double least[TS_COUNT_OF(LEVELS)], most[TS_COUNT_OF(LEVELS)];
+    for (size_t k = 0; k < count; k++) {
+        least[k] = ts_linear_light(known, LEVELS[k] / 255 - 1 / 255.0);
+        most[k] = ts_linear_light(known, LEVELS[k] / 255 + 1 / 255.0);
+    }
     for (size_t i = 0; i < count * count * count; i++) {
-        float samples[] = {LEVELS[i % count] / 255, LEVELS[i / count % count] / 255,
-                           LEVELS[i / count / count] / 255};
+        const size_t at[] = {i % count, i / count % count, i / count / count};
+        float samples[] = {LEVELS[at[0]] / 255, LEVELS[at[1]] / 255, LEVELS[at[2]] / 255};
         float light[3];
         light_of(work, samples, light);
         double slack = 1e-4 + 0.005 * fmaxf(fmaxf(light[0], light[1]), light[2]);
         for (int c = 0; c < 3; c++)
-            if (light[c] < ts_linear_light(known, samples[c] - 1 / 255.0) - slack ||
-                light[c] > ts_linear_light(known, samples[c] + 1 / 255.0) + slack)
+            if (light[c] < least[at[c]] - slack || light[c] > most[at[c]] + slack)
                 return false;
     }
     return true;

@@ -173,11 +173,12 @@ static trispawn_status list_entries(joiner *self, size_t start) {
 }
 
 static trispawn_status copy_fragment(joiner *self, cli_part part, FILE *file, const char *path) {
+    const uint64_t size = ts_inspect_open(file).bytes;
     for (uint64_t i = 0; i < part.count; i++) {
         char line[TS_NUMBER_BYTES], *end = line;
         size_t bytes = fgets(line, sizeof line, file) ? strtoull(line, &end, 10) : 0;
         size_t start = self->text.count;
-        bool good = end > line && *end == '\n' && bytes <= ts_inspect_open(file).bytes;
+        bool good = end > line && *end == '\n' && bytes <= size;
         TS_TRY(good ? cli_make_room(&self->text, bytes) : TRISPAWN_OK);
         if (!good || fread(self->text.data + start, 1, bytes, file) != bytes)
             return cli_fail(TRISPAWN_ERROR_FILE, "%s is damaged; remove it, and run again", path);

@@ -34,7 +34,12 @@ void svg_put(svg_document *svg, const char *format, ...) {
 
 void svg_put_escaped(svg_document *svg, const char *text) {
     for (; *text; text++)
-        svg_put(svg, strchr("<>&", *text) ? "&#%d;" : "%c", *text);
+        if (strchr("<>&", *text)) {
+            svg_put(svg, "&#%d;", *text);
+        } else {
+            make_room(svg);
+            svg->text[svg->length++] = *text;
+        }
 }
 
 /* In base64: six bits a letter, and "=" for each byte that the last three lack. */
