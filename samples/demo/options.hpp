@@ -50,12 +50,9 @@ inline std::string suggestion(const std::string &word, const std::vector<std::st
 inline uint64_t read_number(const std::string &flag, const char *text, uint64_t least,
                             uint64_t most) {
     trispawn::Context context(TRISPAWN_DEVICE_CPU);
-    trispawn_recipe *recipe = nullptr; // which reads 1e6 and 0x10 as the command does
-    bool whole = !trispawn_recipe_create(context.get(), &recipe) &&
-                 !trispawn_recipe_set(context.get(), recipe, "seed", text);
-    uint64_t value = whole ? std::stoull(trispawn_recipe_get(recipe, "seed")) : 0;
-    trispawn_recipe_destroy(recipe);
-    if (!whole || value < least || value > most)
+    uint64_t value = 0;
+    if (trispawn_parse_integer(context.get(), text, &value) != TRISPAWN_OK || value < least ||
+        value > most)
         throw std::invalid_argument(flag + " is '" + text + "', but must be a whole number from " +
                                     std::to_string(least) + " to " + std::to_string(most));
     return value;

@@ -1,4 +1,4 @@
-/* The names of files, as text. */
+/* The names of files. */
 #ifndef TS_CORE_PATHS_H
 #define TS_CORE_PATHS_H
 
@@ -21,6 +21,12 @@ static inline trispawn_status ts_check_writing(trispawn_context *context, const 
         return TRISPAWN_OK;
     return ts_fail(context, TRISPAWN_ERROR_FILE, "cannot write %s: %s", path,
                    error == ENOENT ? "its folder does not exist" : strerror(error));
+}
+
+static inline bool ts_are_one_file(const char *a, const char *b) {
+    ts_file_info first = ts_inspect(a), second = ts_inspect(b);
+    return first.kind == TS_REGULAR &&
+           memcmp(first.identity, second.identity, sizeof first.identity) == 0;
 }
 
 /* Of the path up to its last slash, which is included. */

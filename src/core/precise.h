@@ -44,6 +44,11 @@ static inline double ts_pow(double x, double power) {
     return x > 0 ? ts_exp(power * ts_log(x)) : 0;
 }
 
+/* The light of an sRGB sample, both from 0 to 1. */
+static inline double ts_srgb_light(double v) {
+    return v <= 0.04045 ? v / 12.92 : ts_pow((v + 0.055) / 1.055, 2.4);
+}
+
 /* The standard normal's mass above z, to about 12 digits: by its series near 0, and by Laplace's
  * continued fraction in the tails. */
 static inline double ts_normal_above(double z) {

@@ -64,5 +64,5 @@ double ts_linear_light(const ts_color_space *colors, double sample) {
         return fmin(pq_luminance(sample) / HDR_WHITE, 1);
     if (colors->transfer == TS_TRANSFER_HLG)
         return fmin(hlg_luminance(sample) / HDR_WHITE, 1);
-    return sample <= 0.04045 ? sample / 12.92 : ts_pow((sample + 0.055) / 1.055, 2.4);
+    return ts_srgb_light(sample);
 }

@@ -13,8 +13,7 @@ typedef struct ts_cones {
 
 /* The light of an sRGB level, 0..255. */
 static inline double ts_light_of(double level) {
-    double v = level / 255;
-    return v <= 0.04045 ? v / 12.92 : ts_pow((v + 0.055) / 1.055, 2.4);
+    return ts_srgb_light(level / 255);
 }
 
 static inline ts_cones ts_cones_of(const uint8_t rgb[3]) {

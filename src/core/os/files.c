@@ -30,12 +30,6 @@ ts_file_info ts_inspect_open(FILE *file) {
     return info_of(fstat(fileno(file), &about), &about);
 }
 
-bool ts_are_one_file(const char *a, const char *b) {
-    ts_file_info first = ts_inspect(a), second = ts_inspect(b);
-    return first.kind == TS_REGULAR &&
-           memcmp(first.identity, second.identity, sizeof first.identity) == 0;
-}
-
 FILE *ts_open_to_read(const char *path) {
     return fopen(path, "rbe");
 }

@@ -50,7 +50,6 @@ typedef struct ts_file_info {
 
 ts_file_info ts_inspect(const char *path);
 ts_file_info ts_inspect_open(FILE *file);
-bool ts_are_one_file(const char *a, const char *b);
 /* NULL, with errno, on failure. */
 FILE *ts_open_to_read(const char *path);
 /* Gives the last bytes of an open file, and returns how many it has of those wanted. */

@@ -39,12 +39,6 @@ ts_file_info ts_inspect_open(FILE *file) {
     return info_of((HANDLE)_get_osfhandle(_fileno(file)));
 }
 
-bool ts_are_one_file(const char *a, const char *b) {
-    ts_file_info first = ts_inspect(a), second = ts_inspect(b);
-    return first.kind == TS_REGULAR &&
-           memcmp(first.identity, second.identity, sizeof first.identity) == 0;
-}
-
 FILE *ts_open_to_read(const char *path) {
     HANDLE file;
     int error = ts_open_handle(&file, path, GENERIC_READ);
