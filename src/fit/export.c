@@ -32,13 +32,11 @@ static void write_row(const trispawn_particles *to, size_t i, const row *from) {
 void ts_export_triangle(const trispawn_particles *particles, size_t i, const float corners[6],
                         float step, uint32_t color, float opacity) {
     const row made = {.stretch = 1, .sides = 3, .opacity = opacity, .color = color};
-    trispawn_particles to = *particles;
     float scaled[6];
     for (int k = 0; k < 6; k++)
         scaled[k] = corners[k] * step + 0.0f;
-    write_row(&to, i, &made);
-    to.angle = to.angle ? to.angle : to.u0; /* which is then written over */
-    ts_set_triangle(&to, i, scaled);
+    write_row(particles, i, &made);
+    ts_set_triangle(particles, i, scaled);
 }
 
 /* Its radius is half its width, and it is stretched to its length. */

@@ -19,7 +19,8 @@ TS_INLINE void ts_set_triangle(const trispawn_particles *to, size_t i, const flo
     to->x[i] = centre[0];
     to->y[i] = centre[1];
     to->radius[i] = radius;
-    to->angle[i] = 0;
+    if (to->angle)
+        to->angle[i] = 0;
     for (int k = 0; k < 6; k++)
         offsets[k][i] = (corners[k] - centre[k % 2]) / radius;
 }

@@ -5,21 +5,26 @@
 #include "cli/render.h"
 #include "cli/video/video.h"
 
+/* The flag of the shape that is named next, or 0. */
+static uint32_t scan_shape(const char **at) {
+    if (ts_scan_word(at, "triangle"))
+        return TRISPAWN_FIT_TRIANGLE;
+    if (ts_scan_word(at, "disc") || ts_scan_word(at, "ellipse"))
+        return TRISPAWN_FIT_DISC;
+    return ts_scan_word(at, "box") || ts_scan_word(at, "rectangle") ? TRISPAWN_FIT_BOX : 0;
+}
+
 static trispawn_status read_shapes(const cli_call *call, trispawn_fit_desc *desc) {
-    static const char *const NAMES[] = {"triangle", "disc", "ellipse", "box", "rectangle"};
     const char *text = cli_value(call, "shape"), *at = text;
     if (!text)
         return TRISPAWN_OK;
     desc->shapes = 0;
-    for (size_t k = 0; k < TS_COUNT_OF(NAMES); k++) {
-        if (!ts_scan_word(&at, NAMES[k]))
-            continue;
-        desc->shapes |= TRISPAWN_FIT_TRIANGLE << (k + 1) / 2;
+    for (uint32_t shape; (shape = scan_shape(&at));) {
+        desc->shapes |= shape;
         if (ts_scan_end(&at))
             return TRISPAWN_OK;
         if (!ts_scan_word(&at, "+"))
             break;
-        k = SIZE_MAX; /* from the first name again */
     }
     return cli_refuse("shape", text, "triangle disc ellipse box rectangle",
                       "fit takes triangle, disc or box, or several with + between");

@@ -99,15 +99,17 @@ static trispawn_status lay_scene_backgrounds(const ts_draw_job *job, uint32_t pi
                                  .crops = desc->background == TRISPAWN_BACKGROUND_CROP};
     if (laid.crops && desc->background_set)
         return lay_from_set(job, laid, pass->progress[0]);
-    trispawn_pixel_table table = {0};
-    if (laid.crops)
-        table = (trispawn_pixel_table){.width = cropped->width, .height = cropped->height};
-    TS_TRY(laid.crops ? ts_cached_table(job->context, TS_USE_DRAW_SCENE_BACKGROUNDS, job->backend,
-                                        cropped->hash, (size_t)cropped->width * cropped->height,
-                                        ts_copy_pixels, cropped, &table.words)
-                      : ts_list_colors(job->context, TS_USE_DRAW_SCENE_BACKGROUNDS, job->backend,
-                                       &desc->background_colors, &table));
-    laid.table = (ts_texture){table.words, table.width, table.height};
+    if (laid.crops) {
+        laid.table = (ts_texture){NULL, cropped->width, cropped->height};
+        TS_TRY(ts_cached_table(job->context, TS_USE_DRAW_SCENE_BACKGROUNDS, job->backend,
+                               cropped->hash, (size_t)cropped->width * cropped->height,
+                               ts_copy_pixels, cropped, &laid.table.texels));
+    } else {
+        trispawn_pixel_table table = {0};
+        TS_TRY(ts_list_colors(job->context, TS_USE_DRAW_SCENE_BACKGROUNDS, job->backend,
+                              &desc->background_colors, &table));
+        laid.table = (ts_texture){table.words, table.width, table.height};
+    }
     return TS_BACKEND(job->backend, lay_scene_backgrounds)(job->context, &laid);
 }
 

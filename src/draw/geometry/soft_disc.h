@@ -20,12 +20,6 @@ typedef struct __attribute__((aligned(16))) ts_soft_disc {
     float opacity;
 } ts_soft_disc;
 
-TS_INLINE ts_soft_disc ts_as_soft_disc(const ts_shape *shape) {
-    ts_soft_disc disc;
-    memcpy(&disc, shape, sizeof disc);
-    return disc;
-}
-
 TS_INLINE ts_ellipse ts_ellipse_in(const ts_soft_disc *disc) {
     ts_ellipse ellipse = {(float)(disc->right - disc->x) * (1.0f / TS_SUBPIXELS), disc->lean,
                           disc->half_height};
