@@ -16,6 +16,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from folders import files
 from numpy.testing import assert_array_equal
 from PIL import Image
 
@@ -31,11 +32,6 @@ FORMS = {
 @pytest.fixture(params=FORMS)
 def options(request):
     return [*SCENE, *FORMS[request.param]]
-
-
-def files(folder):
-    paths = (path for path in Path(folder).rglob("*") if path.is_file())
-    return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
 
 
 def differing(a, b):

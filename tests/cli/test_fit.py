@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from folders import files
 from pictures import pixels
 from PIL import Image, ImageDraw, ImageSequence
 
@@ -37,10 +38,6 @@ def pixels_of(image):
 
 def error(a, b):
     return np.sqrt(np.mean((a - b)[..., :3] ** 2))
-
-
-def tree(folder):
-    return {p.relative_to(folder): p.read_bytes() for p in Path(folder).rglob("*") if p.is_file()}
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -180,12 +177,12 @@ def photos(trispawn):
 
 def test_a_folder_gives_a_folder_in_any_shards(trispawn, photos):
     trispawn("fit", "in", *QUICK, "-o", "whole")
-    made = {str(path) for path in tree("whole") if path.parts[0] != ".checksums"}
+    made = {name for name in files("whole") if Path(name).parts[0] != ".checksums"}
     assert made == {"trispawn.ini", "a.png.png", "a.JPG.png", "b.png", "zoo/ñ.png", "zoo/c.png"}
     assert Path("whole/b.png").read_bytes() == trispawn("fit", "in/b.jpg", *QUICK, "-o", "-")
     for shard in ("2/3", "0/3", "1/3"):
         trispawn("fit", "in", *QUICK, "--shard", shard, "-o", "parts")
-    assert tree("parts") == tree("whole")
+    assert files("parts") == files("whole")
 
 
 def test_a_rerun_makes_only_what_is_missing_cut_or_stale(trispawn, photos):
@@ -200,7 +197,7 @@ def test_a_rerun_makes_only_what_is_missing_cut_or_stale(trispawn, photos):
     assert Path("in/out/a.png.csv").stat().st_ino == kept
     shutil.move("in/out", "resumed")
     trispawn(*fit, "fresh")
-    assert tree("resumed") == tree("fresh")
+    assert files("resumed") == files("fresh")
     assert "'effort = 1'" in trispawn.refuses(*fit, "fresh", "--effort", 2)
 
 

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
+from folders import files
 
 # Long enough on one thread that `auto` turns to the GPU.
 LONG = ["--count", 1_500_000, "--radius", "0.2..1", "--opacity", 0.1, "--threads", 1]
@@ -20,10 +21,6 @@ def mocked(trispawn):
 def cuda():
     if os.environ.get("TRISPAWN_CUDA") != "1":
         pytest.skip("this build has no CUDA")
-
-
-def contents(folder):
-    return {p.relative_to(folder): p.read_bytes() for p in Path(folder).rglob("*") if p.is_file()}
 
 
 @pytest.mark.parametrize("trouble", ["no-code", "no-memory", "runs-out"])
@@ -44,7 +41,7 @@ def test_auto_takes_the_cpu_where_the_gpu_cannot_work(trispawn, mocked, cuda, tr
     assert result.returncode == 0
     assert set(result.stderr.decode().splitlines()) == {f"mock: {trouble}"}
     assert result.stdout == trispawn(*into("cpu"), "--device", "cpu")
-    assert contents("auto") == contents("cpu")
+    assert files("auto") == files("cpu")
 
 
 @pytest.mark.parametrize(("trouble", "cause"), [("no-code", b"ARCH=all"), ("no-memory", b"memory")])
@@ -56,7 +53,7 @@ def test_cuda_never_falls_back(mocked, cuda, trouble, cause):
 
 
 @pytest.mark.parametrize(
-    ("groups", "files", "most"),
+    ("groups", "limits", "most"),
     [
         ("0::/", {"cpu.max": "100000 100000"}, 1),
         ("0::/", {"cpu.max": "20000 100000"}, 1),
@@ -72,9 +69,9 @@ def test_cuda_never_falls_back(mocked, cuda, trouble, cause):
         ("3:cpu,cpuacct:/", {"cpu/cpu.cfs_quota_us": -1, "cpu/cpu.cfs_period_us": 1000}, None),
     ],
 )
-def test_threads_keep_to_the_quota(mocked, groups, files, most):
-    files = {f"sys/fs/cgroup/{name}": text for name, text in files.items()}
-    for name, text in (files | {"proc/self/cgroup": f"5:memory:/m\n{groups}"}).items():
+def test_threads_keep_to_the_quota(mocked, groups, limits, most):
+    limits = {f"sys/fs/cgroup/{name}": text for name, text in limits.items()}
+    for name, text in (limits | {"proc/self/cgroup": f"5:memory:/m\n{groups}"}).items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(f"{text}\n")
     threads = int(mocked("devices", env=os.environ | {"MOCK_ROOT": "."}).split()[1])

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from folders import files
 from pictures import pixels, same
 from PIL import Image
 from pycocotools import mask as rle
@@ -35,12 +36,8 @@ def noise(seed, width, height, channels=3):
     return Image.fromarray(np.random.default_rng(seed).integers(0, 256, shape, np.uint8))
 
 
-def tree(folder):
-    return {p.relative_to(folder): p.read_bytes() for p in Path(folder).rglob("*.*")}
-
-
-def write_sprites(folder, files):
-    for name in files:
+def write_sprites(folder, names):
+    for name in names:
         color, size = CLASSES[name.split("/")[0].removesuffix(".tga")]
         save(Image.new("RGB", size, color), f"{folder}/{name}")
 
@@ -106,7 +103,7 @@ def test_the_cache_the_threads_and_the_device_change_no_byte(trispawn, device, c
     trispawn(*run, "--device=cpu", "--threads=1", "-o", "a")
     trispawn(*run, "--device", device, "--threads=3", "-o", "b")
     trispawn(*run, "--device", device, "--threads=3", "-o", "c", **NO_CACHE)
-    assert tree("a") == tree("b") == tree("c")
+    assert files("a") == files("b") == files("c")
 
 
 def test_a_picture_redraws_from_its_recipe_and_from_its_table(trispawn):

@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from folders import files
 from pictures import write_mask
 
 SCENE = ["--size=40x30", "--count=0..6", "--radius=3..9", "--shape=triangle+disc", "--speed=1"]
@@ -18,11 +19,6 @@ SETS = {
     "tars": ["batch", "--scenes=7", "--format=tar", "--tar-scenes=3", *ALL],
     "frames": ["animate", "--frames=10", "--annotate=coco"],
 }
-
-
-def files(folder):
-    paths = sorted(path for path in Path(folder).rglob("*") if path.is_file())
-    return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
 
 
 @pytest.mark.parametrize("kind", SETS)

@@ -1,21 +1,10 @@
 """A mistyped name gets the nearest one, and any other the list."""
 
-import os
-import subprocess
-
 import pytest
 
 
-def refusal(folder, words):
-    command = [
-        os.environ["TRISPAWN"],
-        *words.split(),
-        "-o",
-        "out/" if "batch" in words else "out.png",
-    ]
-    result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    assert result.returncode == 2 and not list(folder.iterdir())
-    return result.stderr
+def refusal(trispawn, words):
+    return trispawn.refuses(*words.split(), "-o", "out/" if "batch" in words else "out.png")
 
 
 @pytest.mark.parametrize(
@@ -44,8 +33,8 @@ def refusal(folder, words):
         ("batch --scenes 1 --format foldr", "'folder'"),
     ],
 )
-def test_the_nearest_name_is_suggested(tmp_path, words, meant):
-    assert refusal(tmp_path, words).endswith(f"; did you mean {meant}?\n")
+def test_the_nearest_name_is_suggested(trispawn, words, meant):
+    assert refusal(trispawn, words).endswith(f"; did you mean {meant}?\n")
 
 
 @pytest.mark.parametrize(
@@ -58,5 +47,5 @@ def test_the_nearest_name_is_suggested(tmp_path, words, meant):
         ("render --color " + "oragne," * 40, "...', but must be"),
     ],
 )
-def test_anything_else_gets_the_list(tmp_path, words, listed):
-    assert listed in refusal(tmp_path, words)
+def test_anything_else_gets_the_list(trispawn, words, listed):
+    assert listed in refusal(trispawn, words)
