@@ -93,6 +93,7 @@ static uint32_t scan(const char *path, uint64_t bytes, uint64_t *pictures) {
         for (size_t i = 0; i < got; i++) {
             matched = block[i] == KEY[matched] ? matched + 1 : block[i] == '"';
             *pictures += matched == sizeof KEY - 1;
+            matched %= sizeof KEY - 1;
         }
     }
     if (file)
