@@ -65,6 +65,13 @@ bool cli_is_picture_name(const char *path) {
            cli_has_extension(path, "svg") || cli_is_stream(path);
 }
 
+trispawn_status cli_picture_flags(const cli_call *call, const char *path,
+                                  trispawn_encode_desc *encode) {
+    encode->format = trispawn_format_of_path(path);
+    TS_TRY(cli_encode_flags(call, encode));
+    return cli_only_for(call, "encoder", !cli_has_extension(path, "svg"), "a PNG");
+}
+
 /* Everything that can be refused is refused before the work starts. */
 trispawn_status cli_write_picture(cli_call *call, const char *path) {
     trispawn_requests requests;
@@ -73,9 +80,7 @@ trispawn_status cli_write_picture(cli_call *call, const char *path) {
     bool svg = cli_has_extension(path, "svg");
     if (!cli_is_picture_name(path))
         return cli_invalid("the output '%s' must end in .png, .jpg, .bmp, .tga or .svg", path);
-    work.encode.format = trispawn_format_of_path(path);
-    TS_TRY(cli_encode_flags(call, &work.encode));
-    TS_TRY(cli_only_for(call, "encoder", !svg, "a PNG"));
+    TS_TRY(cli_picture_flags(call, path, &work.encode));
     TS_TRY(cli_resolve(call, &requests));
     cli_note_pictures(&requests);
     if (requests.draw.rule == TRISPAWN_RULE_IDS && work.encode.format == TRISPAWN_FORMAT_JPEG)

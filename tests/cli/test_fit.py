@@ -201,6 +201,13 @@ def test_a_rerun_makes_only_what_is_missing_cut_or_stale(trispawn, photos):
     assert "'effort = 1'" in trispawn.refuses(*fit, "fresh", "--effort", 2)
 
 
+def test_a_refused_flag_leaves_the_folder_free(trispawn, photos):
+    fit = ("fit", "in", *QUICK, "--quality", 50, "-o", "out")
+    assert "a JPEG" in trispawn.refuses(*fit)
+    trispawn(*fit, "--format", "jpg")
+    assert pixels("out/b.jpg").shape == pixels("in/b.jpg").shape
+
+
 def test_a_folder_loses_nothing_and_names_a_damaged_picture(trispawn, photos):
     assert "would replace" in trispawn.refuses("fit", "in", "-o", "in/")
     photo("mine/b.png")

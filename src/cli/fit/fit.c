@@ -101,6 +101,7 @@ static trispawn_status check_output(const cli_call *call, const char *path, bool
         if (inputs[i] && !cli_is_stream(path) && ts_are_one_file(cli_input_path(inputs[i]), path))
             return cli_invalid("the output would replace the picture %s; give it another name",
                                path);
+    TS_TRY(animates ? TRISPAWN_OK : cli_check_fitted(call, path));
     if (ts_inspect(path).kind > TS_FOLDER)
         return TRISPAWN_OK; /* a pipe would end if it were opened twice */
     cli_sink trial;

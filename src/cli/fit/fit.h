@@ -16,6 +16,8 @@ trispawn_status cli_fit_picture(cli_call *call, const cli_fitting *fitting, cons
 
 /* Writes those shapes as a picture or a table, by the name. */
 trispawn_status cli_write_fitted(cli_call *call, const char *path);
+/* Refuses the flags that it would, before there are shapes. */
+trispawn_status cli_check_fitted(const cli_call *call, const char *path);
 
 /* folder.c */
 

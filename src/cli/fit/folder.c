@@ -221,6 +221,9 @@ trispawn_status cli_fit_folder(cli_call *call, const cli_fitting *fitting, const
     TS_TRY(cli_choice(call, "format", FORMATS, &format));
     TS_TRY(cli_read_shard(call, &job.shard));
     job.extension = FORMATS[format];
+    char name[16];
+    (void)snprintf(name, sizeof name, "any.%s", job.extension);
+    TS_TRY(cli_check_fitted(call, name));
     if (!*output || !cli_is_folder_name(output))
         return cli_invalid(
             "a folder of pictures gives a folder; for one named '%s', end it with a slash", output);

@@ -47,6 +47,11 @@ trispawn_status cli_fit_picture(cli_call *call, const cli_fitting *fitting, cons
     return status;
 }
 
+trispawn_status cli_check_fitted(const cli_call *call, const char *path) {
+    trispawn_encode_desc encode = TRISPAWN_ENCODE_DESC_INIT;
+    return cli_is_picture_name(path) ? cli_picture_flags(call, path, &encode) : TRISPAWN_OK;
+}
+
 trispawn_status cli_write_fitted(cli_call *call, const char *path) {
     return cli_is_picture_name(path) ? cli_write_picture(call, path)
                                      : cli_write_table(call, path, cli_value(call, "time"));
