@@ -104,7 +104,7 @@ bool ts_parse_turbulence(ts_parser *parser) {
 }
 
 bool ts_parse_orbit(ts_parser *parser) {
-    return ts_take_word(parser, "none|0") || scan_with_optional(parser, "-u") ||
+    return ts_take_word(parser, "none") || scan_with_optional(parser, "-u") ||
            ts_complain(parser, "must be DEG or DEG,FALLOFF: degrees a frame, and a radius above 0");
 }
 

@@ -2,6 +2,7 @@
 
 import io
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -67,6 +68,16 @@ def test_flags_before_the_first_layer_override_a_presets_layers(trispawn):
     flags = ["render", *SIZE, "--preset", "fireworks", "--background", "black", "--time", 60]
     assert pixels(trispawn(*flags, "-o", "-"))[..., :3].any()
     assert not pixels(trispawn(*flags, "--count", 0, "-o", "-"))[..., :3].any()
+
+
+@pytest.mark.parametrize("zero", ["0", "0.0", "0e3"])
+def test_an_orbit_of_zero_is_still_and_reads_back_as_written(trispawn, zero):
+    galaxy = ["render", "--preset=galaxy", "--size=48x32", "--count=99", "--time=9"]
+    text = trispawn(*galaxy, "--orbit", zero, "--print-recipe")
+    Path("a.ini").write_bytes(text)
+    assert trispawn("render", "--recipe=a.ini", "--print-recipe") == text
+    still = trispawn(*galaxy, "--orbit=none", "-o", "-")
+    assert same(trispawn("render", "--recipe=a.ini", "-o", "-"), still)
 
 
 def test_an_svg_shows_the_moved_layers(trispawn):
