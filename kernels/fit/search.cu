@@ -311,7 +311,7 @@ __global__ void __launch_bounds__(MOST_WARPS *WARP, 3)
     __syncthreads();
 
     // Any warp, so that the multiprocessor's schedulers share the searches.
-    if (own_warp() == ts_fit_below(visit.runs, blockDim.x / WARP)) {
+    if (own_warp() == trispawn_one_of(blockDim.x / WARP, visit.runs)) {
         const uint32_t kind = ts_fit_kind(&visit.shape);
         const bool found =
             kind == TRISPAWN_FIT_TRIANGLE ? climb<TRISPAWN_FIT_TRIANGLE>(plan, table, shared)

@@ -15,15 +15,6 @@ struct Words {
     unsigned at[TRISPAWN_PARTICLE_WORDS];
 };
 
-// What curand() gives after curand_init(seed, high << 32 | low, 0), without the cost of a state.
-[[maybe_unused]] __device__ Words philox_words(uint64_t seed, uint32_t low, uint32_t high) {
-    uint2 key = {uint32_t(seed), uint32_t(seed >> 32)};
-    uint4 a = curand_Philox4x32_10({0, 0, low, high}, key);
-    uint4 b = curand_Philox4x32_10({1, 0, low, high}, key);
-    uint4 c = curand_Philox4x32_10({2, 0, low, high}, key);
-    return {{a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x}};
-}
-
 template <class State> __device__ Words next_words(State &state) {
     Words words;
 #pragma unroll
@@ -61,13 +52,6 @@ bool changes_basics(const ts_spawn_job &job) {
 // Kernels are made with and without all that needs the extra words.
 bool needs_extra(const ts_spawn_job &job) {
     return ts_attributes_in(&job.particles) & ~TS_BASIC_ATTRIBUTES || changes_basics(job);
-}
-
-[[maybe_unused]] __device__ uint4 extra_words(uint64_t seed, uint32_t low, uint32_t high,
-                                              unsigned first) {
-    uint64_t block = trispawn_extra_block(first);
-    return curand_Philox4x32_10({uint32_t(block), uint32_t(block >> 32), low, high},
-                                {uint32_t(seed), uint32_t(seed >> 32)});
 }
 
 template <Scope SCOPE>

@@ -9,6 +9,21 @@ namespace {
 
 constexpr unsigned QUAD = 4;
 
+// What curand() gives after curand_init(seed, high << 32 | low, 0), without the cost of a state.
+__device__ Words philox_words(uint64_t seed, uint32_t low, uint32_t high) {
+    uint2 key = {uint32_t(seed), uint32_t(seed >> 32)};
+    uint4 a = curand_Philox4x32_10({0, 0, low, high}, key);
+    uint4 b = curand_Philox4x32_10({1, 0, low, high}, key);
+    uint4 c = curand_Philox4x32_10({2, 0, low, high}, key);
+    return {{a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x}};
+}
+
+__device__ uint4 extra_words(uint64_t seed, uint32_t low, uint32_t high, unsigned first) {
+    uint64_t block = trispawn_extra_block(first);
+    return curand_Philox4x32_10({uint32_t(block), uint32_t(block >> 32), low, high},
+                                {uint32_t(seed), uint32_t(seed >> 32)});
+}
+
 // Four particles are made an attribute at a time, so that they share each choice of a kind.
 struct Quad {
     Words of[QUAD];

@@ -65,6 +65,9 @@ TS_LANES_INLINE ts_lanes ts_lanes_trunc(ts_lanes a) {
 TS_LANES_INLINE ts_lanes ts_to_float(ts_int_lanes a) {
     return (float)a;
 }
+TS_LANES_INLINE ts_int_lanes ts_to_int(ts_lanes a) {
+    return (int32_t)a;
+}
 TS_LANES_INLINE ts_int_lanes ts_round(ts_lanes a) {
     return __float2int_rn(a);
 }

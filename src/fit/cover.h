@@ -29,15 +29,6 @@ TS_LANES_INLINE ts_int_lanes ts_lanes_nearest(ts_lanes a) {
     return ts_sign_of(a + TRISPAWN_ROUNDER) - TS_ROUNDER_BITS;
 }
 
-/* Towards zero. */
-TS_LANES_INLINE ts_int_lanes ts_to_whole(ts_lanes a) {
-#ifdef __CUDACC__
-    return (int32_t)a;
-#else
-    return ts_to_int(a);
-#endif
-}
-
 TS_LANES_INLINE ts_lanes ts_lanes_clamp(ts_lanes a, float least, float most) {
     return ts_lanes_min(ts_lanes_max(a, ts_splat(least)), ts_splat(most));
 }

@@ -52,10 +52,10 @@ TS_LANES_INLINE ts_fit_taps ts_fit_taps_at(const ts_fit_plan *plan, const ts_fit
     const ts_lanes down = window->column[1] * x + (window->row[1] * y + window->origin[1]);
     const ts_lanes inside = ts_lanes_min(ts_lanes_min(across, plan->width - across),
                                          ts_lanes_min(down, plan->height - down));
-    const ts_int_lanes column = ts_to_whole(ts_lanes_clamp(
-        across * (128 * visit->to_texels[0]) - 64, 0, 128 * (float)(level->width - 1)));
-    const ts_int_lanes row = ts_to_whole(ts_lanes_clamp(down * (256 * visit->to_texels[1]) - 128, 0,
-                                                        256 * (float)(level->height - 1)));
+    const ts_int_lanes column = ts_to_int(ts_lanes_clamp(across * (128 * visit->to_texels[0]) - 64,
+                                                         0, 128 * (float)(level->width - 1)));
+    const ts_int_lanes row = ts_to_int(ts_lanes_clamp(down * (256 * visit->to_texels[1]) - 128, 0,
+                                                      256 * (float)(level->height - 1)));
     const ts_fit_taps taps = {(row >> 8) * (int32_t)level->width + (column >> 7),
                               (ts_word_lanes)column & 127, (ts_word_lanes)row & 255,
                               ts_if_at_least(inside + 0.0f, 0, ts_splat(TS_FIT_ONE))};

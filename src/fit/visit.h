@@ -3,6 +3,7 @@
 #define TS_FIT_VISIT_H
 
 #include <trispawn/math/distributions.h>
+#include <trispawn/math/extra.h>
 #include <trispawn/math/generators.h>
 
 #include "fit/index.h"
@@ -44,13 +45,9 @@ TS_INLINE float ts_fit_half_word(uint32_t word, int half) {
     return (float)(word >> 16 * half & 0xFFFF) * 0x1p-16f;
 }
 
-TS_INLINE uint32_t ts_fit_below(uint32_t word, uint32_t bound) {
-    return (uint32_t)((uint64_t)word * bound >> 32);
-}
-
 /* Where the moves of a step start. */
 TS_INLINE uint32_t ts_fit_run(const ts_fit_visit *visit, uint32_t step) {
-    return ts_fit_below(visit->runs * (2 * step + 1), TS_FIT_MOVES);
+    return trispawn_one_of(TS_FIT_MOVES, visit->runs * (2 * step + 1));
 }
 
 /* From the origin and the window's whole sides, in `column` and `row`. */
@@ -111,7 +108,7 @@ TS_INLINE void ts_fit_trial_window(const ts_fit_plan *plan, const ts_fit_round *
                                    const ts_fit_picture *picture, const uint32_t random[4],
                                    ts_fit_window *window) {
     float centre[] = {ts_fit_half_word(random[0], 0), ts_fit_half_word(random[0], 1)}, along[2];
-    const uint32_t other = ts_fit_below(random[1], round->placed);
+    const uint32_t other = trispawn_one_of(round->placed, random[1]);
     const float spacing = sqrtf(plan->width * plan->height / (float)(round->placed + 1));
     float size = 0.8f * spacing * trispawn_exp2(1.6f * ts_fit_half_word(random[2], 0));
     if (random[1] % 8 < 3 && picture->shapes[other].look) {
@@ -155,7 +152,7 @@ TS_INLINE float ts_fit_small_gain(const ts_fit_round *round, const ts_fit_pictur
     float least = INFINITY;
     TS_UNROLL
     for (uint32_t i = 0; i < 8; i++) {
-        float gain = picture->gains[ts_fit_below(random + i * 0x9E3779B9u, round->placed)];
+        float gain = picture->gains[trispawn_one_of(round->placed, random + i * 0x9E3779B9u)];
         least = TS_MIN(least, gain);
     }
     return least;
