@@ -96,6 +96,13 @@ def test_particles_and_corners_are_saved_as_shapes(tmp_path, device):
     assert trispawn.encode(particles, size=size) == trispawn.encode(trispawn.render(**SCENE))
 
 
+@pytest.mark.parametrize("keyword", [{"layout": "chw"}, {"quality": 80}, {"encoder": "stb"}])
+def test_an_svg_refuses_what_is_for_pixels(keyword):
+    assert trispawn.encode(trispawn.Recipe(), "svg", device="cpu", threads=1)
+    with pytest.raises(trispawn.InvalidError, match=f"{min(keyword)} is for files of pixels"):
+        trispawn.encode(trispawn.Recipe(), "svg", **keyword)
+
+
 def test_a_failed_svg_leaves_the_old_file(tmp_path):
     path = tmp_path / "a.svg"
     path.write_text("old")

@@ -6,7 +6,7 @@ import ctypes
 import os
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -78,6 +78,13 @@ def _encoding(
         yield call.context, desc, frame, len(view.shape) == 4
 
 
+def _svg_options(keywords: Mapping[str, Any]) -> dict[str, Any]:
+    for name in keywords:
+        if name in EncodeKeywords.__annotations__ and name not in RUNNING:
+            raise InvalidError(f"{name} is for files of pixels, not for an SVG")
+    return dict(keywords)
+
+
 def encode(
     pictures: Any,
     /,
@@ -91,7 +98,7 @@ def encode(
     if format == "svg":
         with tempfile.TemporaryDirectory() as folder:
             path = os.fsencode(os.path.join(folder, "picture.svg"))
-            save_svg(pictures, dict(keywords), path, b"")
+            save_svg(pictures, _svg_options(keywords), path, b"")
             with open(path, "rb") as file:
                 return file.read()
     with _encoding(pictures, dict(keywords), kind) as (context, desc, frame, is_batch):
@@ -128,7 +135,7 @@ def save(picture: Any, path: File, /, **keywords: Unpack[FileKeywords]) -> None:
     also be saved as .svg. A PNG or SVG carries a Recipe or a fit, so that it can be drawn again."""
     name = text_of("path", path)
     if name.lower().endswith(b".svg"):
-        save_svg(picture, dict(keywords), name, name)
+        save_svg(picture, _svg_options(keywords), name, name)
         return
     kind = _c.library.trispawn_format_of_path(name)
     with _encoding(picture, dict(keywords), kind, name) as (context, desc, frame, _):
